@@ -38,7 +38,7 @@ sphinx:
       - tools.layout
       - tools.printing
       - tools.downloads
-      - tools.classroom.pages
+      - tools.teaching.pages
     language: en
     numfig: false
     myst_heading_anchors: 3

@@ -24,7 +24,7 @@ TARGETS = {
     "install": [],
     "book": BOOK,
     "pdf": [f"{BUILD} --builder pdflatex"],
-    "classroom": [*BOOK, "python -m tools.classroom.packs"],
+    "classroom": [*BOOK, "python -m tools.teaching.packs"],
     "grade": ["python -m classroom grade"],
     "bench": ["python -m tools.peers"],
     "lab": ["jupyter-lab book"],

@@ -13,10 +13,10 @@ from bs4 import BeautifulSoup
 from classroom import EXERCISES
 from classroom.keys import keys
 from classroom.worksheets import worksheets
-from tools.classroom.packs import make_packs
-from tools.classroom.pages import unsolve
-from tools.classroom.slides import deck
 from tools.downloads import BUNDLE
+from tools.teaching.packs import make_packs
+from tools.teaching.pages import unsolve
+from tools.teaching.slides import deck
 
 CHAPTER = """<article class="bd-article"><section>
 <h1>1. Title<a class="headerlink" href="#">#</a></h1><p>Why?</p>

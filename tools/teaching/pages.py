@@ -6,7 +6,7 @@ import nbformat
 from sphinx.application import Sphinx
 
 from classroom.worksheets import exercises, practice_version, worksheets
-from tools.classroom.slides import write_slides
+from tools.teaching.slides import write_slides
 
 HOW_TO_RUN = (
     "To work in this notebook, open it in [the book's download](../run.md), where the folder "

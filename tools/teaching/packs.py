@@ -1,6 +1,6 @@
 """Make the student pack and the instructor pack from the built site.
 
-Run it as python -m tools.classroom.packs, after the book is built.
+Run it as python -m tools.teaching.packs, after the book is built.
 """
 
 import shutil
