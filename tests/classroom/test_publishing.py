@@ -10,10 +10,9 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from classroom import EXERCISES
 from classroom.keys import keys
 from classroom.worksheets import worksheets
-from tools.downloads import BUNDLE
+from tools.bundle import BOOK, BUNDLE, fill_bundle
 from tools.teaching.packs import make_packs
 from tools.teaching.pages import unsolve
 from tools.teaching.slides import deck
@@ -50,10 +49,8 @@ def test_the_page_of_a_worksheet_runs_nothing_that_gives_an_answer_away():
 
 @pytest.fixture(scope="module")
 def packs(tmp_path_factory):
-    """Both packs, from the worst of sites: one whose download holds the solved worksheets."""
     folder = tmp_path_factory.mktemp("packs")
-    download = folder / "site" / "downloads" / BUNDLE
-    shutil.copytree(EXERCISES, download / "exercises", ignore=shutil.ignore_patterns(".*", "__p*"))
+    fill_bundle(folder / "site" / "downloads" / BUNDLE, executed=BOOK)
     for path in make_packs(folder / "site", folder):
         with zipfile.ZipFile(path) as archive:
             archive.extractall(folder)
@@ -61,9 +58,13 @@ def packs(tmp_path_factory):
 
 
 def test_the_student_pack_holds_no_solution_and_no_hidden_test(packs):
-    files = [path for path in (packs / "kmeans-student").rglob("*") if path.is_file()]
-    assert {path.stem for path in files if path.suffix == ".ipynb"} == set(worksheets())
-    text = "".join(path.read_text(encoding="utf-8") for path in files)
+    pack = packs / "kmeans-student"
+    sheets = {path.stem for path in (pack / "exercises").iterdir()}
+    assert sheets == {f"worksheet-{name}" for name in worksheets()}
+    [wheel] = pack.glob("*.whl")
+    shutil.unpack_archive(wheel, pack / "installed", "zip")
+    files = [path for path in pack.rglob("*") if path.is_file()]
+    text = "".join(path.read_text(encoding="utf-8", errors="replace") for path in files)
     for secret in ["<summary>Solution", "HIDDEN_SEED", "def keys", "from classroom"]:
         assert secret not in text
 

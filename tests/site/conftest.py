@@ -2,12 +2,19 @@
 
 import os
 import shutil
+from contextlib import ExitStack, closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from urllib.parse import quote
 
 import pytest
+from lite import Reader
 from playwright.sync_api import sync_playwright
 
 from tools import ROOT
+from tools.browser.python import LOCK, fetch
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
@@ -45,3 +52,50 @@ def site():
     folder = Path(os.environ.get("BOOK_SITE", ROOT / "_build" / "html")).resolve()
     assert (folder / "index.html").exists(), f"There is no site in {folder}. Run make book first."
     return folder
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Serve a folder under a sub-path, and return its address. A list can gather the requests."""
+
+    def start(folder, received=None):
+        class Handler(SimpleHTTPRequestHandler):
+            def log_request(self, *_):
+                if received is not None:
+                    received.append(self.requestline)
+
+        handler = partial(Handler, directory=folder.parent)
+        server = servers.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        Thread(target=server.serve_forever).start()
+        servers.callback(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}/{quote(folder.name)}/"
+
+    with ExitStack() as servers:
+        yield start
+
+
+@pytest.fixture(scope="session")
+def served(serve, site):
+    return serve(site)
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    """Skip a test that runs Python in the browser, if there is neither a folder nor a network."""
+    try:
+        fetch(LOCK)
+    except OSError as error:
+        if os.environ.get("PYODIDE_FOLDER"):
+            raise
+        pytest.skip(f"No notebook was run in the browser. {error}")
+
+
+@pytest.fixture
+def new_reader(browser, pyodide):
+    with ExitStack() as contexts:
+        yield lambda base: Reader(contexts.enter_context(closing(browser.new_context())), base)
+
+
+@pytest.fixture
+def reader(new_reader, served):
+    return new_reader(served)

@@ -1,19 +1,21 @@
 """The built site as files: its links, its figures and its downloads."""
 
 import os
-import re
+import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 
 import pytest
 from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 import kmeans_lib
+from classroom.worksheets import worksheets
 from tools import ROOT
+from tools.bundle import BUNDLE
 from tools.notebooks import book_notebooks, figures, read
 from tools.rules import SHORTEST_ALT_TEXT
 
@@ -73,30 +75,61 @@ def test_the_reference_has_every_public_name(pages, site):
 
 
 @pytest.mark.parametrize("stored", sorted(ROOT.glob("book/*.ipynb")), ids=lambda path: path.name)
-def test_a_downloaded_chapter_prints_each_line_once_and_its_links_work(stored, site):
+def test_a_downloaded_chapter_prints_each_line_once(stored, site):
     def lines(path):
         outputs = (cell.get("outputs", []) for cell in read(path).cells)
         return [sum(output.get("text", "").count("\n") for output in some) for some in outputs]
 
-    download = site / "downloads" / "kmeans-notebooks" / stored.name
-    assert lines(download) == lines(stored)
-    links = re.findall(r"\]\(([\w/-]+\.(?:md|ipynb))", download.read_text(encoding="utf-8"))
-    assert links and all((download.parent / link).is_file() for link in links)
+    assert lines(site / "downloads" / BUNDLE / stored.name) == lines(stored)
 
 
-def test_a_downloaded_chapter_runs_on_the_downloaded_wheel(site, tmp_path):
-    with zipfile.ZipFile(site / "downloads" / "kmeans-notebooks.zip") as archive:
-        archive.extractall(tmp_path)
-    folder, library = tmp_path / "kmeans-notebooks", tmp_path / "library"
-    assert len(book_notebooks()) == len(list(folder.rglob("*.ipynb")))
-    [wheel] = folder.glob("*.whl")
-    assert wheel.name in (folder / "requirements.txt").read_text(encoding="utf-8")
+@pytest.fixture(scope="module")
+def unzipped(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("download")
+    shutil.unpack_archive(site / "downloads" / f"{BUNDLE}.zip", folder)
+    return folder / BUNDLE
+
+
+def test_no_link_is_dead_in_the_zip_or_in_the_browser(unzipped, site):
+    links = []
+    for folder in (unzipped, site / "lite" / "files"):
+        texts = {path: [path.read_text(encoding="utf-8")] for path in folder.rglob("*.md")}
+        for path in folder.rglob("*.ipynb"):
+            texts[path] = [cell.source for cell in read(path).cells if cell.cell_type == "markdown"]
+        for path, parts in texts.items():
+            page = BeautifulSoup(MarkdownIt().render("\n\n".join(parts)), "html.parser")
+            links += [urljoin(path.as_uri(), link["href"]) for link in page.select("a[href]")]
+    files = [Path(url2pathname(urlsplit(link).path)) for link in links if link.startswith("file:")]
+    assert len(files) > 100 and [path for path in files if not path.is_file()] == []
+
+
+def test_no_two_notebooks_in_the_zip_share_a_name(unzipped):
+    names = [path.name for path in unzipped.rglob("*.ipynb")]
+    assert len(set(names)) == len(names) == len(book_notebooks()) + len(worksheets())
+
+
+@pytest.mark.parametrize("scheme", ["http", "file"])
+@pytest.mark.parametrize("name", ["01-theory.ipynb", "exercises/worksheet-01-theory.ipynb"])
+def test_the_notebook_link_saves_the_notebook(scheme, name, page, site, served):
+    base = served if scheme == "http" else f"{site.as_uri()}/"
+    page.goto(f"{base}book/{Path(name).with_name('01-theory.html').as_posix()}")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Notebook", exact=True).click()
+    assert download.value.suggested_filename == Path(name).name
+    assert read(download.value.path()) == read(site / "downloads" / BUNDLE / name)
+
+
+@pytest.mark.parametrize("name", ["01-theory.ipynb", "exercises/worksheet-03-loop.ipynb"])
+def test_a_notebook_by_itself_runs_on_the_downloaded_wheel(name, unzipped, tmp_path):
+    [wheel], library = unzipped.glob("*.whl"), tmp_path / "library"
+    assert wheel.name in (unzipped / "requirements.txt").read_text(encoding="utf-8")
 
     def python(*arguments):
         environment = {**os.environ, "PYTHONPATH": str(library)}
         command = [sys.executable, *arguments]
-        return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
 
     python("-m", "pip", "install", "--no-index", "--no-deps", "--target", library, wheel)
-    assert str(library) in python("-c", "import kmeans_lib; print(kmeans_lib.__file__)")
-    python("-m", "jupyter", "execute", min(folder.glob("*.ipynb")))
+    for package in ("kmeans_lib", "checks"):
+        assert str(library) in python("-c", f"import {package}; print({package}.__file__)")
+    python("-m", "jupyter", "execute", shutil.copy(unzipped / name, tmp_path))

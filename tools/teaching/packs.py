@@ -7,29 +7,25 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import nbformat
-
 from classroom import EXERCISES
-from classroom.worksheets import read, student_version, worksheets
 from tools import ROOT
-from tools.downloads import BUNDLE
+from tools.bundle import BUNDLE, SOLUTIONS
 
 READMES = Path(__file__).parent
 LITTER = shutil.ignore_patterns(".*", "__pycache__", "*.md")
 
 
 def fill_student_pack(pack: Path, site: Path) -> None:
-    """The readers' download, with worksheets that hold no solutions."""
-    shutil.copytree(site / "downloads" / BUNDLE, pack)
-    for path in worksheets().values():
-        nbformat.write(student_version(read(path)), pack / "exercises" / path.name)
+    """The readers' download, without the solutions."""
+    shutil.copytree(site / "downloads" / BUNDLE, pack, ignore=shutil.ignore_patterns(SOLUTIONS))
     shutil.copy(READMES / "student.txt", pack / "README.txt")
 
 
 def fill_instructor_pack(pack: Path, site: Path) -> None:
     """The site, the solved worksheets, and what grading needs, laid out as in the repository."""
     download = site / "downloads" / BUNDLE
-    shutil.copytree(download, pack, ignore=shutil.ignore_patterns("*.ipynb", EXERCISES.name))
+    notebooks = shutil.ignore_patterns("*.ipynb", EXERCISES.name, SOLUTIONS)
+    shutil.copytree(download, pack, ignore=notebooks)
     shutil.copytree(site, pack / "site")
     for folder in (EXERCISES, ROOT / "classroom"):
         shutil.copytree(folder, pack / folder.relative_to(ROOT), ignore=LITTER)

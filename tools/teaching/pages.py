@@ -9,13 +9,13 @@ from classroom.worksheets import exercises, practice_version, worksheets
 from tools.teaching.slides import write_slides
 
 HOW_TO_RUN = (
-    "To work in this notebook, open it in [the book's download](../run.md), where the folder "
-    "`checks` lies beside it. Answers are checked there, and not on the web page."
+    "To have your answers checked, choose **Run in browser** at the top of this page, or "
+    "[run the notebook on your own computer](../run.md)."
 )
 
 
 def unsolve(app: Sphinx, docname: str, source: list[str]) -> None:
-    """Put the practice version in place of a solved worksheet, for its page and its download."""
+    """Put the practice version in place of a solved worksheet, for its page."""
     if Path(app.env.doc2path(docname)) not in worksheets().values():
         return
     notebook = practice_version(nbformat.reads(source[0], as_version=4))

@@ -1,4 +1,4 @@
-"""The checks of the worksheets. This folder must stay beside the notebooks."""
+"""The checks of the worksheets. They are installed with kmeans_lib."""
 
 from collections.abc import Mapping
 from importlib import import_module
