@@ -1,5 +1,6 @@
 """The steps in NumPy alone, skipping what they can. A browser has only these."""
 
+import sys
 from hashlib import sha256
 from typing import Any
 
@@ -121,11 +122,17 @@ def _measure(points: Floats, centers: Floats, gap: Metric) -> tuple[Indices, Flo
     x, c = points - centers[0], centers - centers[0]
     xx, cc = np.einsum("ij,ij->i", x, x), np.einsum("ij,ij->i", c, c)
     doubt = (x.shape[1] + 12) * 2.0**-51 * (xx + cc.max()) + UNDERFLOW**2
-    labels, first, second = _two_least(x @ (-2 * c.T) + cc)
+    labels, first, second = _two_least(_products(x, -2 * c) + cc)
     lower, upper = np.sqrt((second + xx - doubt).clip(0)), np.sqrt(first + xx + doubt)
     margins = lower * (1 - ROUNDING) - upper
     labels[margins <= 0] = nearest(points[margins <= 0], centers)
     return labels, margins
+
+
+def _products(x: Floats, c: Floats) -> Floats:
+    """All the dot products. A browser has no BLAS, and there einsum halves the time of long rows."""
+    by_einsum = sys.platform == "emscripten" and x.shape[1] > 30
+    return np.einsum("ij,kj->ik", x, c) if by_einsum else x @ c.T
 
 
 def _two_least(table: Floats) -> tuple[Indices, Floats, Floats]:

@@ -1,6 +1,7 @@
 """Work JupyterLite as a reader does."""
 
 import base64
+import re
 
 import nbformat
 from playwright.sync_api import expect
@@ -27,7 +28,7 @@ class Reader:
 
     def __init__(self, context, base):
         self.base, self.strays, self.page = base, [], context.new_page()
-        context.route(lambda url: not url.startswith(base), self.refuse)
+        context.route(re.compile(f"^(?!{re.escape(base)})"), self.refuse)
         context.route(f"{HOME}*", answer_for_pyodide)
         self.app = self.page.frame_locator("iframe")
         self.state, self.notice = self.page.locator("#state"), self.page.locator("#notice")
