@@ -130,20 +130,17 @@ def test_own_files_come_back_labeled_and_go_nowhere_else(new_reader, serve, site
     def labeled(name, content):
         reader.drop(name, content)
         reader.type_over("FILE =", settings.replace("None", repr(name), 1))
-        reader.run_all()
-        return reader.download(name.replace(".", "-labeled.")).path().read_bytes()
+        for _ in range(2):  # The second run replaces the first one's copy and model.
+            assert reader.run_all().cells[-1].outputs[0].text.startswith("Saved the model.")
+        return io.BytesIO(reader.download(name.replace(".", "-labeled.")).path().read_bytes())
 
     received.clear()
-    for _ in range(2):  # The second run replaces the first one's copy and model.
-        copy = io.BytesIO(labeled(f"geheim{_}.csv", text))
-        reader.run_all()
-    copies = [pd.read_csv(copy, sep=";", decimal=",", encoding="utf-8-sig")]
-    copy = io.BytesIO(labeled("geheim.xlsx", workbook.getvalue()))
+    from_text = pd.read_csv(labeled("geheim.csv", text), sep=";", decimal=",", encoding="utf-8-sig")
+    copy = labeled("geheim.xlsx", workbook.getvalue())
     assert openpyxl.load_workbook(copy).sheetnames == ["Maße"]
-    for found in [*copies, pd.read_excel(copy)]:
+    for found in [from_text, pd.read_excel(copy)]:
         pd.testing.assert_frame_equal(found.drop(columns="cluster"), table)
         assert found["cluster"].tolist() == kinds.tolist()
-    assert not [o for c in reader.notebook().cells for o in c.get("outputs", []) if "ename" in o]
     # The server was asked for files of its own and nothing else, and no other was asked at all.
     assert [line for line in received if not line.startswith("GET ") or "geheim" in line] == []
     assert reader.strays == []
