@@ -12,6 +12,7 @@ import pytest
 
 import kmeans_lib as km
 from kmeans_lib.datasets import penguins_path
+from kmeans_lib.tables.read.text import TextFile
 
 NAN = np.nan
 TOWNS = pd.DataFrame(
@@ -126,6 +127,7 @@ def test_numbers(read, text, expected):
         ("a,b,c\n,,kg\n1,2,3\n3,4,5\n", r"skip=\[2\]", {"skip": [2]}, [1, 2, 3]),
         ("a,b\n1,2\n3,4,5\n6,7\n", r"skip=\[3\]", {"skip": [3]}, [1, 2]),
         ("Ann,,\nBo,1,2\nCy,3,4\n", r"skip=\[1\]", {"skip": [1]}, ["Bo", 1, 2]),
+        ("Trees,2nd plot\noak,A,1\noak,B,2\n", r"skip=\[1\]", {"skip": [1]}, ["oak", "A", 1]),
         ("name\nAnn Lee\nBo Yu\nCy Do\n", "sep=", {"sep": ";"}, ["Ann Lee"]),
         ("x\n1,5\n2,25\n3,5\n", "sep=", {"sep": ";"}, [1.5]),
     ],
@@ -350,12 +352,24 @@ def test_one_character_is_enough_to_show_utf_8(read, names):
         ("# a, b\n\nLee,Ann|1.5\nYu,Bo|2.5\nDo,Cy|3.5\n", ["Do,Cy", 3.5]),
         ("# a, b\n\nx y\n1,5 2\n3,5 4\n", [3.5, 4]),
         ('name x\n"Item 1" 45,31\n"Item 2" -19,13\n', ["Item 2", -19.13]),
+        ("29,32\n17,3\n60,03\n", [60.03]),
+        ("17.340,00 -4,99\n22.025,00 2,0\n43.580,00 22,8\n", [43580, 22.8]),
         ("56,22 141\nNA 281\n65,9 232\n18,88 196\n", [18.88, 196]),
         ("x y name\n21.2 48.8 Lee,Ann\n17.6 -4.7 Yu,Bo\n", [17.6, -4.7, "Yu,Bo"]),
     ],
 )
 def test_a_comma_in_every_line_need_not_be_the_separator(read, text, last):
     assert read(text).iloc[-1].tolist() == last
+
+
+@pytest.fixture
+def walked(monkeypatch):
+    """The rows that Python splits, while numbers can be converted by pandas alone."""
+    rows = []
+    monkeypatch.setattr("kmeans_lib.tables.read.columns.shape_of", None)
+    walk = TextFile.rows
+    monkeypatch.setattr(TextFile, "rows", lambda *a: (rows.append(r) or r for r in walk(*a)))
+    return rows
 
 
 @pytest.mark.parametrize(
@@ -368,11 +382,47 @@ def test_a_comma_in_every_line_need_not_be_the_separator(read, text, last):
         ('1.5,"two\nlines"', [1.5, "two\nlines"]),
     ],
 )
-def test_a_large_file_is_not_read_cell_by_cell(read, monkeypatch, row, expected):
-    monkeypatch.setattr("kmeans_lib.tables.read.table.Table.lines", None)
-    monkeypatch.setattr("kmeans_lib.tables.read.columns.shape_of", None)
+def test_a_large_file_is_not_read_cell_by_cell(read, walked, row, expected):
     table = read(("a;b\n" if ";" in row else "a,b\n") + f"{row}\n" * LONG)
     assert table.to_numpy().tolist() == [expected] * LONG
+    assert 0 < len(walked) <= 100
+
+
+def test_odd_rows_do_not_slow_down_the_others(read, walked):
+    text = "a,b\n" + "1,2\n" * LONG + '3\n,\n\n"x\ny", "z,"\n4,5\n'
+    with pytest.warns(UserWarning, match=rf"1 of the rows .* line {LONG + 2} \(3\)"):
+        table = read(text, skip=[LONG + 5])
+    np.testing.assert_array_equal(table[LONG - 1 :], [[1, 2], [3, NAN], [4, 5]])
+    assert len(walked) <= 101
+
+
+@pytest.mark.parametrize("line", range(2**18 - 1, 2**18 + 3))
+def test_a_long_row_is_refused_where_pandas_starts_a_new_chunk(read, line):
+    with pytest.raises(ValueError, match=f"line {line} .* has 4 cells"):
+        read("a,b\n" + "1,2\n" * (line - 2) + "1,2,,9\n1,2\n")
+
+
+def test_labels_follow_the_rows_past_an_empty_cell_of_two_lines(read, tmp_path):
+    assert read('a,b\nx,1\n"\n",\ny,2\n')["a"].tolist() == ["x", "y"]
+    km.save_labeled(tmp_path / "table.csv", tmp_path / "copy.csv", [1], [7])
+    assert pd.read_csv(tmp_path / "copy.csv").dropna().to_numpy().tolist() == [["y", 2, 7]]
+
+
+def test_a_row_that_is_commented_out_is_not_taken_for_data(read):
+    text = "# x y\n1 2\n# 3 4\n5 6\n"
+    with pytest.raises(ValueError, match=r"skip=\[3\]"):
+        read(text)
+    assert read(text, skip=[3]).to_dict("list") == {"x": [1, 5], "y": [2, 6]}
+
+
+@pytest.mark.parametrize("days", [["31.01.2024", "01.02.2024"], ["1.2.24", "3.4.24"]])
+def test_dates_with_dots_are_text_without_a_warning(read, days):
+    assert read("day;x\n" + "".join(f"{day};1\n" for day in days))["day"].tolist() == days
+
+
+def test_codes_after_a_comma_are_not_decimals(read):
+    with pytest.warns(UserWarning, match="leading zeros"):
+        assert read("2024,09\n2024,10\n").to_numpy().tolist() == [[2024, "09"], [2024, "10"]]
 
 
 def test_a_row_that_lacks_several_cells_leaves_its_columns_numbers(read):

@@ -32,18 +32,33 @@ _DATE = re.compile(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
-    """The part of a table that can be clustered. Printing it says what was left out.
+    """The part of a table that can be clustered, as `select` returns it.
+
+    Printing it says what was left out.
 
     Attributes
     ----------
-    data
+    data : pandas.DataFrame
         The chosen columns of the complete rows, with the table's own index.
-    left_out
-        The reason for each column that was not chosen.
-    incomplete
+    left_out : dict of str to str
+        The reason for each column that was not chosen, by its name.
+    incomplete : list
         The index of each row that lacks a finite value in a chosen column.
-    totals
+    totals : list
         The index of each row that was left out because it sums others.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import kmeans_lib as km
+    >>> table = pd.DataFrame({"tree": ["oak", "elm", "ash", "Total"], "logs": [7, None, 5, 12]})
+    >>> selection = km.select(table)
+    >>> selection.data
+       logs
+    0   7.0
+    2   5.0
+    >>> selection.left_out, selection.incomplete, selection.totals
+    ({'tree': 'text'}, [1], [3])
     """
 
     data: "pd.DataFrame"
@@ -78,7 +93,7 @@ def select(table: "pd.DataFrame", columns: Sequence[Hashable] | None = None) -> 
     Returns
     -------
     Selection
-        Its ``data`` is a pandas DataFrame.
+        The numbers to cluster, in its ``data``, and the columns and rows that were left out.
 
     Examples
     --------
@@ -177,8 +192,14 @@ def standardize(data: "pd.DataFrame", like: "pd.DataFrame | None" = None) -> "pd
     --------
     >>> import pandas as pd
     >>> import kmeans_lib as km
-    >>> km.standardize(pd.DataFrame({"mass": [3000, 5000]}))["mass"].tolist()
-    [-1.0, 1.0]
+    >>> data = pd.DataFrame({"mass": [3000, 5000], "bill": [45, 35]})
+    >>> km.standardize(data)
+       mass  bill
+    0  -1.0   1.0
+    1   1.0  -1.0
+    >>> km.standardize(pd.DataFrame({"mass": [4500], "bill": [40]}), like=data)
+       mass  bill
+    0   0.5   0.0
     """
     data = _as_frame(data, "data")
     like = data if like is None else _as_frame(like, "like")
@@ -197,7 +218,7 @@ def profile(data: "pd.DataFrame", labels: ArrayLike) -> "pd.DataFrame":
     ----------
     data : pandas or Polars DataFrame
         Columns of numbers.
-    labels : array or pandas.Series
+    labels : list, array or pandas.Series
         The cluster of each row. A Series is matched to the rows by its index.
 
     Returns
@@ -209,8 +230,10 @@ def profile(data: "pd.DataFrame", labels: ArrayLike) -> "pd.DataFrame":
     --------
     >>> import pandas as pd
     >>> import kmeans_lib as km
-    >>> km.profile(pd.DataFrame({"mass": [3, 4, 9]}), [0, 0, 1]).to_dict("list")
-    {'rows': [2, 1], 'mass': [3.5, 9.0]}
+    >>> km.profile(pd.DataFrame({"mass": [3, 4, 9]}), [0, 0, 1]).T
+    cluster    0    1
+    rows     2.0  1.0
+    mass     3.5  9.0
     """
     data = _as_frame(data, "data")
     as_points(data, "data")

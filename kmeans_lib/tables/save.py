@@ -49,10 +49,10 @@ def save_labeled(
         The file that `read_table` read. It is never overwritten.
     target : str or path
         The file to write: a workbook if it ends in .xlsx or .xlsm, and otherwise UTF-8 text.
-    rows : array
+    rows : list or array
         The positions in the table of the clustered rows, such as ``selection.data.index``, or a
         mask that is True for them.
-    labels : array or pandas.Series
+    labels : list, array or pandas.Series
         The cluster of each of those rows. A Series is matched to them by its index.
     **options
         The options that `read_table` was given. They are remembered while Python runs, so they
@@ -61,16 +61,25 @@ def save_labeled(
     Returns
     -------
     None
+        The result is the file `target`.
 
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
     >>> import kmeans_lib as km
     >>> from kmeans_lib import datasets
+    >>> path = datasets.penguins_path()
+    >>> data = km.select(km.read_table(path), ["Body Mass (g)"]).data
+    >>> is_heavy = (data["Body Mass (g)"] > 3500).astype(int)
     >>> with TemporaryDirectory() as folder:
-    ...     km.save_labeled(datasets.penguins_path(), f"{folder}/copy.csv", [0, 2], [1, 0])
-    ...     km.read_table(f"{folder}/copy.csv")["cluster"].head(3).tolist()
-    [1.0, nan, 0.0]
+    ...     km.save_labeled(path, f"{folder}/copy.csv", data.index, is_heavy)
+    ...     copy = km.read_table(f"{folder}/copy.csv")
+    >>> copy[["Body Mass (g)", "cluster"]].head(4)
+       Body Mass (g)  cluster
+    0         3750.0      1.0
+    1         3800.0      1.0
+    2         3250.0      0.0
+    3            NaN      NaN
     """
     source, target = Path(source), Path(target)
     if target.exists() and target.samefile(source):
@@ -85,13 +94,12 @@ def save_labeled(
     is_workbook = target.suffix.lower() in WORKBOOKS
     if is_workbook and (len(frame) >= 1_048_576 or frame.shape[1] >= 16_384):
         raise ValueError("Excel holds 1,048,576 rows of 16,384 columns at most. Save it as .csv.")
-    lines = list(table.rows(table.top[0].line))
     if isinstance(table.file, Sheet) and target.suffix.lower() == source.suffix.lower():
-        added = {lines[i].line: label for i, label in label_of.items()} | {table.header.line: name}
+        added = {table.lines[i]: label for i, label in label_of.items()} | {table.header.line: name}
         return _copy_workbook(source, target, table.file, added)
     body = [
         [*(row.cell(j).replace(SURE_POINT, ".") for j in table.names), label_of.get(i, "")]
-        for i, row in enumerate(lines)
+        for i, row in enumerate(table.rows(table.lines[0]))
     ]
     if not is_workbook:
         return write_table(target, [[*frame, name], *body], table.file.sep)
@@ -177,5 +185,5 @@ def _copy_workbook(source: Path, target: Path, sheet: Sheet, added: dict[int, Ce
         for entry in old.infolist():
             content = old.read(entry)
             if entry.filename == sheet.part:
-                content = with_column(content.decode(), added, len(sheet[0].cells)).encode()
+                content = with_column(content.decode(), added, sheet.width).encode()
             new.writestr(entry, content)

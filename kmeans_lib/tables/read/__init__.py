@@ -66,18 +66,41 @@ def read_table(
     pandas.DataFrame
         Columns of numbers and columns of text. Dates are text.
 
+    Raises
+    ------
+    ValueError
+        If the file holds no table, or could be read in two ways.
+
     Examples
     --------
     >>> import kmeans_lib as km
     >>> from kmeans_lib import datasets
-    >>> km.read_table(datasets.penguins_path()).shape
+    >>> table = km.read_table(datasets.penguins_path())
+    >>> table.shape
     (344, 17)
+    >>> table[["Island", "Body Mass (g)"]].head(2)
+          Island  Body Mass (g)
+    0  Torgersen         3750.0
+    1  Torgersen         3800.0
+
+    The title, the separator and the decimal mark of a German file are found:
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> lines = ["Messungen", "", "Name;Schnabel", "A;39,1", "B;-999"]
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "birds.csv")
+    ...     _ = path.write_text("\\n".join(lines))
+    ...     km.read_table(path, missing=["-999"])
+      Name  Schnabel
+    0    A      39.1
+    1    B       NaN
     """
     path, options = Path(path), Options(encoding, sep, decimal, header, skip, missing, sheet)
     table = Table(path, options)
     READINGS.setdefault(path.resolve(), []).append((options, path.stat().st_mtime_ns))
     if any(_TOTAL.fullmatch(str(cell)) for cell in table.frame.iloc[-1]):
-        line = table.line_of(len(table.frame) - 1)
+        line = table.lines[-1]
         table.notes.append(f"Line {line} looks like a row of totals. Drop it with skip=[{line}].")
     for note in table.notes:
         warnings.warn(note, stacklevel=2)

@@ -1,101 +1,95 @@
-"""Let pandas parse the rows of data: once to see the shapes in each column, and once to convert."""
+"""Let pandas parse the rows of data: once to see the shape of each cell, and once to convert."""
 
 import csv
 import io
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain
-from math import isqrt
+from collections.abc import Callable, Iterable
+from itertools import chain, compress
 from typing import Any
 
+import numpy as np
+
 from kmeans_lib.support.optional import require
-from kmeans_lib.tables.read.cells import is_word
 from kmeans_lib.tables.read.columns import shape_of
 
-Blocks = Callable[[], Iterable[str]]  # Each call starts the text again.
-_END = "\x1e"  # An extra cell at the end of each line. Where it is missing, a row was short.
+Blocks = Callable[[], Iterable[str]]  # Whole lines. Each call starts the text again.
+_END = "\x1e"  # An extra cell that shows where a row ends, since pandas pads short rows.
+_PIECE = 2**16  # Given over 2**18 bytes at once, pandas spends its time on resizing buffers.
 
 
 class _Stream(io.TextIOBase):
     """Blocks of text as a file."""
 
-    def __init__(self, blocks: Iterator[str]) -> None:
-        self.blocks = blocks
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self.pieces = (text[i : i + _PIECE] for text in blocks for i in range(0, len(text), _PIECE))
 
     def read(self, size: int | None = None) -> str:
-        return next(self.blocks, "")
+        return next(self.pieces, "")
 
 
 class Body:
-    """Rows of `width` cells as blocks of text, and the distinct `shapes` in each column.
+    """The rows of a text, without those that are empty or start on a line in `skip`.
 
-    `skip` counts from 1. Unless the text `is_regular`, pandas would misread it. The `ends` of the
-    rows include "" if some are short, which pandas would not tell.
+    It has each row's line, counting from 0, in `lines`, its number of cells in `lengths`, and each
+    column's distinct `shapes`. `words` has an entry for each column: a word that shows it to be
+    text, which has too many shapes to keep, or "". A stray quote or a long row raises an error.
     """
 
-    def __init__(
-        self, blocks: Blocks, sep: str, width: int, skip: Collection[int], missing: Collection[str]
-    ) -> None:
-        self.blocks, self.sep, self.width, self.left_out = blocks, sep, width, set(skip)
-        self.pandas = require("pandas", "tables")
-        self.shapes = [set[str]() for _ in range(width)]
-        self.ends, self.lines = set[str](), 0
-        try:
-            self.is_regular = sep.isascii() and self._survey(skip, missing)
-        except (self.pandas.errors.ParserError, csv.Error):
-            self.is_regular = False
+    def __init__(self, blocks: Blocks, sep: str, words: list[str], skip: list[int]) -> None:
+        self.blocks, self.sep, self.pandas = blocks, sep, require("pandas", "tables")
+        self.has_spaces = any(" " in block for block in blocks())  # Skipping them is slow.
+        # Categories take half the time, unless there are many columns or many shapes.
+        kinds = [object if word or len(words) > 30 else "category" for word in words]
+        marked = (shape_of(block).replace("\n", f"{sep}{_END}\n") for block in blocks())
+        # An empty row goes first, since pandas would take a long first row to have an index.
+        grid = self._read(chain(["\n"], marked), [*kinds, "category"], na_filter=False)[1:]
+        *columns, last = (column.values for _, column in grid.items())
+        starts, uneven = self._starts(len(grid)), np.flatnonzero(last != _END)
+        ends = np.transpose([column[uneven] == _END for column in columns])
+        if not ends.any(axis=1).all() or len(starts) != len(grid) + 1:
+            raise csv.Error("A row is too long.")  # pandas lets a few of them pass.
+        lengths = np.full(len(grid), len(words), np.int32)
+        lengths[uneven] = ends.argmax(axis=1)
+        is_kept = self._are_filled(columns) & ~np.isin(starts[:-1], skip)
+        self.lines, self.lengths = starts[:-1][is_kept], lengths[is_kept]
+        pairs = zip(words, columns, strict=True)
+        self.shapes = [{w} if w else set(self.pandas.unique(c[is_kept])) for w, c in pairs]
+        self.line_is_kept = np.repeat(is_kept, np.diff(starts))
 
-    def _survey(self, skip: Collection[int], missing: Collection[str]) -> bool:
-        """Collect the shapes and the empty rows, and tell whether pandas finds the right rows."""
-        rows, size = 0, 40_000 // isqrt(self.width)  # Few rows save memory, and many save time.
-        options = {"dtype": object, "na_filter": False, "low_memory": False, "chunksize": size}
-        for chunk in self._read(self._marked, names=range(self.width + 1), **options):
-            cells = chunk.to_numpy()
-            if blanks := [cell for cell in set(cells[:, 0]) if not cell.strip()]:
-                suspects = chunk.index[chunk[0].isin(blanks)]
-                self.left_out.update(i for i in suspects if not "".join(cells[i - rows]).strip())
-            is_kept = ~chunk.index.isin(self.left_out)
-            *columns, ends = cells.T if is_kept.all() else cells[is_kept].T
-            self.ends.update(ends)
-            for shapes, column in zip(self.shapes, columns, strict=True):
-                # Text has too many shapes to keep, and one word shows that it is text.
-                if not any(is_word(s) and s.strip() not in missing for s in shapes):
-                    shapes.update(column)
-            rows += len(chunk)
-        if rows < self.lines:
-            # Some cells hold line breaks, unless a stray quote eats rows, which raises an error.
-            lines = chain.from_iterable(map(io.StringIO, self.blocks()))
-            for _ in csv.reader(lines, delimiter=self.sep, skipinitialspace=True, strict=True):
-                pass
-        skips_right_rows = rows == self.lines or not skip  # pandas counts rows, and not lines.
-        return skips_right_rows and self.ends <= {_END, ""}
+    def _starts(self, rows: int) -> Any:
+        """Return the line on which each row starts, and then the number of lines."""
+        if rows == sum(block.count("\n") for block in self.blocks()):
+            return np.arange(rows + 1)
+        lines = chain.from_iterable(map(io.StringIO, self.blocks()))
+        reader = csv.reader(lines, delimiter=self.sep, skipinitialspace=True, strict=True)
+        return np.array([0, *(reader.line_num for _ in reader)])
 
-    def _marked(self, block: str) -> str:
-        self.lines += block.count("\n")
-        return shape_of(block).replace("\n", f"{self.sep}{_END}\n")
+    def _are_filled(self, columns: list[Any]) -> Any:
+        is_empty = np.ones(len(columns[0]), bool)
+        for column in sorted(columns, key=lambda c: c.dtype == object):  # Categories are quicker.
+            codes, shapes = self.pandas.factorize(column[is_empty])
+            is_blank = [not shape.replace(self.sep + _END, "").strip() for shape in shapes]
+            is_empty[is_empty] = np.array(is_blank)[codes]
+        return ~is_empty
 
-    def parse(self, gaps: dict[int, set[str]], decimal: str, thousands: str | None) -> Any:
+    def parse(self, gaps: dict[int, set[str]], **options: Any) -> Any:
         """Return a DataFrame. The columns in `gaps` become numbers, and the others stay strings."""
-        longest = max((len(shape) for j in gaps for shape in self.shapes[j]), default=0)
+        blocks, is_kept = self.blocks(), iter(self.line_is_kept)
+        if not self.line_is_kept.all():  # The skiprows of pandas has its own idea of quotes.
+            blocks = ("".join(compress(io.StringIO(block), is_kept)) for block in blocks)
         # Before 3.1, pandas gets the last digits of a long number right only in a slower mode.
-        is_long = longest > 16 and self.pandas.__version__ < "3.1"
-        return self._read(
-            str,
-            names=range(self.width),
-            skiprows=self.left_out,
-            dtype={j: object for j in range(self.width) if j not in gaps} or None,
-            na_values=gaps,
-            decimal=decimal,
-            thousands=thousands,
-            **({"float_precision": "round_trip"} if is_long else {}),
-        )
+        is_long = any(len(shape) > 16 for j in gaps for shape in self.shapes[j])
+        if is_long and self.pandas.__version__ < "3.1":
+            options["float_precision"] = "round_trip"
+        kinds = [None if j in gaps else object for j in range(len(self.shapes))]
+        return self._read(blocks, kinds, na_values=gaps, keep_default_na=False, **options)
 
-    def _read(self, edit: Callable[[str], str], **options: Any) -> Any:
-        # Row 0 is empty, since pandas would take a first row that is too long to have an index.
+    def _read(self, blocks: Iterable[str], kinds: list[Any], **options: Any) -> Any:
         return self.pandas.read_csv(
-            _Stream(map(edit, chain(["\n"], self.blocks()))),
+            _Stream(blocks),
             sep=r"\s+" if self.sep == " " else self.sep,
-            skipinitialspace=True,
+            names=range(len(kinds)),
+            dtype={j: kind for j, kind in enumerate(kinds) if kind} or None,
+            skipinitialspace=self.has_spaces,
             skip_blank_lines=False,
-            keep_default_na=False,
             **options,
         )

@@ -14,7 +14,8 @@ from kmeans_lib.tables.read.cells import MISSING, TO_PYTHON, is_gap, is_number, 
 
 _NINES = bytes.maketrans(b"12345678", b"99999999")
 _PLAIN = re.compile(r"[-+]?([09.,]+(e[-+]?[09][09]?)?|inf)", re.IGNORECASE)  # pandas knows these.
-_WITH_UNIT = re.compile(r"[$€£¥<>~(]?\s*-?\d[\d.,\s]*([%€)]|[a-z°µ]{1,3})?")  # $5, <5, 5%, 5 kg
+# Such as $5, <5, 5% or 5 kg, but not the date 31.1.2024.
+_WITH_UNIT = re.compile(r"(?!\d+\.\d\d?\.)[$€£¥<>~(]?\s*-?\d[\d.,\s]*([%€)]|[a-z°µ]{1,3})?")
 
 
 class NotNumbers(Exception):

@@ -89,14 +89,15 @@ def _lacks_first_name(first: Row, *rest: Row) -> bool:
 
 def _starts_with_names(numeric: list[int], first: Row, *rest: Row) -> bool:
     """Tell whether the first row is names or data, or say why it could be either."""
-    if is_word(first.cells[0]) and _is_sparse(first, [first, *rest]):
+    series = _series_length(numeric, first, *rest)
+    named = _has_names(first, numeric) or series > 2
+    stops_short = numeric and len(first.cells) <= numeric[0]
+    if is_word(first.cells[0]) and (stops_short or _is_sparse(first, [first, *rest])):
         raise ValueError(
             f"It is unclear whether {first} is a title or part of the table. Leave it out with "
             f"skip=[{first.line}], or keep it with header=True or header=False. If it heads "
             "a single column, pass a separator that the file lacks, such as sep=';'."
         )
-    series = _series_length(numeric, first, *rest)
-    named = _has_names(first, numeric) or series > 2
     second = next((row for row in rest[:_TOP_ROWS] if _has_names(row, numeric)), None)
     if second and (second is rest[0] or (len(numeric) > 1 and not named)):
         fix = f"Pass skip=[{first.line}] or skip=[{second.line}] for the other, or header=True."

@@ -3,16 +3,18 @@
 import csv
 import io
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from kmeans_lib.support.optional import require
 from kmeans_lib.support.validation import as_count
 from kmeans_lib.tables.read import columns
 from kmeans_lib.tables.read.body import Body
-from kmeans_lib.tables.read.cells import Row, is_gap, number_in, text_of
+from kmeans_lib.tables.read.cells import Row, is_gap, is_word, number_in, text_of
 from kmeans_lib.tables.read.layout import find_table
 from kmeans_lib.tables.read.text import TextFile
 from kmeans_lib.tables.read.workbook import WORKBOOKS, Sheet
@@ -46,7 +48,7 @@ class Options:
 
 
 class Table:
-    """The table in a file: its `frame`, its `names` by position, and `notes` on what is odd."""
+    """A file's table: its `frame`, `names` by position, the `lines` of its rows, and `notes`."""
 
     def __init__(self, path: Path, options: Options) -> None:
         self.options, self.notes, self.pandas = options, list[str](), require("pandas", "tables")
@@ -55,9 +57,12 @@ class Table:
             self.file = Sheet(path, options.sheet, self.notes)
         else:
             self.file = TextFile(path, options.encoding, options.sep)
-        self.header, self.top = find_table(self.rows(start=1), options.header)
-        self.width = len(self.header.cells)
-        body = self._body()
+        self.header, top = find_table(self.rows(start=1), options.header)
+        body, self.lines, lengths = self._body(top, width := len(self.header.cells))
+        if len(short := self.lines[lengths < width]):
+            fault = f"had fewer than {width} cells, first {next(self.rows(short[0]))}"
+            fix = f"To leave that line out, pass skip=[{short[0]}]."
+            self.notes.append(f"{len(short)} of the rows {fault}. {fix}")
         self.names = _distinct_names(self.header.cells, body.shapes)
         # A shape stands for many cells if it has a nine, so such a value is looked for later.
         absent = {value for value in options.missing if "9" not in value}
@@ -65,49 +70,38 @@ class Table:
         values = [shapes - own for shapes, own in zip(body.shapes, gaps, strict=True)]
         self.marks = columns.DecimalMarks(values, options.decimal, self.file.sep)
         plain = {j: gaps[j] | {""} for j in self.names if self.marks.are_plain(values[j])}
-        parsed = body.parse(plain, self.marks.usual, self.marks.thousands)
+        parsed = body.parse(plain, decimal=self.marks.usual, thousands=self.marks.thousands)
         converted = {name: self._converted(name, parsed[j]) for j, name in self.names.items()}
         self.frame: pd.DataFrame = self.pandas.DataFrame(converted, copy=False)
 
     def rows(self, start: int) -> Iterator[Row]:
         """Yield the rows as they are written, from a line on."""
-        return (row for row in self.file if row.line >= start and row.line not in self.options.skip)
+        return (row for row in self.file.rows(start) if row.line not in self.options.skip)
 
-    @cached_property
-    def lines(self) -> list[int]:
-        """The line of each row. This slow walk refuses a long row, and notes the short ones."""
-        lines, short = [], []
-        for row in self.rows(self.top[0].line):
-            if "".join(row.cells[self.width :]).strip():
-                fault = f"The table has {self.width} columns, but {row} has {len(row.cells)} cells"
-                raise ValueError(f"{fault}. Quote its text, or pass sep= or skip=[{row.line}].")
-            if len(row.cells) < self.width:
-                short.append(row)
-            lines.append(row.line)
-        if short:
-            fault = f"{len(short)} of the rows had fewer than {self.width} cells, first {short[0]}"
-            self.notes.append(f"{fault}. To leave that line out, pass skip=[{short[0].line}].")
-        return lines
-
-    def line_of(self, position: int) -> int:
-        """Return the line of the row at this position."""
-        return self.top[position].line if position < len(self.top) else self.lines[position]
-
-    def _body(self) -> Body:
-        """Return the data as the file has it, or written out afresh if that is not regular."""
-        file, first, missing = self.file, self.top[0], self.options.missing
-        if isinstance(file, TextFile) and not file.lined_up:
-            skip = [line - first.line + 1 for line in self.options.skip if line > first.line]
-            width = max(self.width, len(first.cells))
-            body = Body(lambda: file.blocks(first.line), file.sep, width, skip, missing)
-            surplus = "".join(set().union(*body.shapes[self.width :])).strip()
-            is_even = not surplus and "" not in body.ends
-            if body.is_regular and (is_even or self.lines):  # The walk says what is uneven.
-                return body
-        text, rows = io.StringIO(), self.rows(self.lines[0])
+    def _body(self, top: list[Row], width: int) -> tuple[Body, Any, Any]:
+        """Return the data, rewritten if pandas cannot split it, and the rows' lines and lengths."""
+        file, first = self.file, top[0]
+        words = [self._word_in(top, j) for j in range(max(width, len(first.cells)))]
+        if isinstance(file, TextFile) and file.sep.isascii() and not file.lined_up:
+            skip = [line - first.line for line in self.options.skip]
+            with suppress(csv.Error, self.pandas.errors.ParserError):
+                body = Body(lambda: file.blocks(first.line), file.sep, words, skip)
+                if not any("".join(surplus).strip() for surplus in body.shapes[width:]):
+                    return body, first.line + body.lines, body.lengths
+        text, places = io.StringIO(), []
         writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        writer.writerows(row.cells[: self.width] for row in rows)
-        return Body(lambda: [text.getvalue()], ",", self.width, [], missing)
+        for row in self.rows(first.line):
+            if "".join(row.cells[width:]).strip():
+                fault = f"The table has {width} columns, but {row} has {len(row.cells)} cells"
+                raise ValueError(f"{fault}. Quote its text, or pass sep= or skip=[{row.line}].")
+            writer.writerow(map(row.cell, range(width)))
+            places.append((row.line, len(row.cells)))
+        lines, lengths = np.transpose(places)
+        return Body(lambda: [text.getvalue()], ",", words[:width], []), lines, lengths
+
+    def _word_in(self, top: list[Row], column: int) -> str:
+        cells = (text_of(row.cell(column)) for row in top[:10])
+        return next((c for c in cells if is_word(c) and c not in self.options.missing), "")
 
     def _converted(self, name: str, column: Any) -> Any:
         """Return a column as numbers if it holds nothing else, and otherwise as text."""
@@ -122,7 +116,7 @@ class Table:
         except columns.NotNumbers as obstacle:
             cell, reason = obstacle.args
         if columns.looks_numeric([cells[code] for code in codes[:1000]]):
-            line = self.line_of((codes == cells.index(cell)).argmax())
+            line = self.lines[(codes == cells.index(cell)).argmax()]
             fault = f"line {line} holds {text_of(cell)!r}, which {reason}"
             self.notes.append(f"Column {name!r} was kept as text: {fault}.")
         return self.pandas.Series(columns.as_text(cells)).array[codes]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from inspect import signature
-from itertools import chain, islice, tee
+from itertools import chain, count, islice, takewhile, tee
 from pathlib import Path
 
 from kmeans_lib.support.optional import require
@@ -13,6 +13,7 @@ from kmeans_lib.tables.read.cells import Row, is_number, is_word, usual_length
 
 _BLOCK = 2**18  # Characters read at a time.
 _SEPARATORS = "\t;|, "  # The first wins a tie, as in a single column.
+_COMMENT = re.compile("# |$")
 _QUOTED = re.compile(r'(?<!\w)"([^"]+)"')
 _PACKED = (b"\xd0\xcf\x11\xe0", b"PK\3\4", b"\x1f\x8b")  # How .xls, .zip and .gz files start.
 # Guesses are limited to what spreadsheets write: among all code pages, a short file fits too many.
@@ -30,6 +31,7 @@ class TextFile:
             raise ValueError(f"{path.name} is an ARFF file. Read it with scipy.io.arff.loadarff.")
         hint = re.match(r'"?sep=(.)"? *\n', top)  # Excel's convention
         self.start = 2 if hint else 1
+        self.comments = sum(1 for _ in takewhile(_COMMENT.match, top.split("\n")))
         self.sep = sep or (
             hint[1] if hint else max(_SEPARATORS, key=lambda s: _fit(_sample(top, s), s))
         )
@@ -39,8 +41,7 @@ class TextFile:
         """Yield whole lines, many at a time, without a byte order mark or padding of NULs."""
         try:
             with self.path.open(encoding=self.encoding, newline=newline) as file:
-                for _ in range(1, start):
-                    file.readline()
+                next(islice(file, start - 1, start - 1), None)
                 while block := file.read(_BLOCK) + file.readline():
                     block = block.replace("\0", "").removeprefix("\ufeff")
                     yield block if block.endswith(("\n", "\r")) else block + "\n"
@@ -48,14 +49,15 @@ class TextFile:
             fix = "Pass the right encoding=, such as 'utf-8', 'gbk' or 'cp1252'."
             raise ValueError(f"{self.path.name} is not {self.encoding} text. {fix}") from error
 
-    def __iter__(self) -> Iterator[Row]:
-        blocks = self.blocks(self.start, newline="")
+    def rows(self, start: int) -> Iterator[Row]:
+        """Yield the rows from a line on."""
+        blocks = self.blocks(start := max(start, self.start), newline="")
         raw = chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
-        lines, copies = tee(map(_spaced, raw) if self.sep == " " else raw)
+        lines, copies = tee(map(self._spaced, raw, count(start)) if self.sep == " " else raw)
         reader, done = csv.reader(lines, delimiter=self.sep, skipinitialspace=True), 0
         try:
             for cells in reader:
-                row = Row(self.start + done, cells)
+                row = Row(start + done, cells)
                 written = list(islice(copies, reader.line_num - done))
                 if len(written) > 1:  # A line break in quotes, or a stray quote that eats rows?
                     next(csv.reader(written, reader.dialect, strict=True))
@@ -63,8 +65,13 @@ class TextFile:
                     yield Row(row.line, filled) if len(filled) == self.lined_up else row
                 done = reader.line_num
         except csv.Error as error:
-            fault = f"A quotation mark on line {self.start + done} is not closed"
+            fault = f"A quotation mark on line {start + done} is not closed"
             raise ValueError(f"{fault}. Close it or remove it.") from error
+
+    def _spaced(self, text: str, line: int) -> str:
+        """Prepare a line whose cells are parted by spaces. NumPy puts "# " before its header."""
+        text = text.removeprefix("# ") if line <= self.comments else text
+        return text.replace("\t", " ").strip() + "\n"
 
 
 def _encoding(path: Path) -> str:
@@ -87,11 +94,6 @@ def _is_unusual(data: bytes) -> bool:
     return not data.isascii() or b"\0" in data
 
 
-def _spaced(line: str) -> str:
-    """Prepare a line whose cells are parted by spaces. NumPy puts "# " before its header."""
-    return line.replace("\t", " ").removeprefix("# ").strip() + "\n"
-
-
 def _sample(top: str, sep: str) -> list[Row]:
     """Split the first lines roughly. Comments are dropped, and quoted cells simplified."""
     start = "\n".join(line for line in top.split("\n", 100)[:100] if not line.startswith("# "))
@@ -102,7 +104,7 @@ def _sample(top: str, sep: str) -> list[Row]:
 
 def _fit(rows: list[Row], sep: str) -> float:
     """Score a separator: it should give rows of one length, a header, and unbroken numbers."""
-    if not rows or (length := usual_length(rows)) == 1:
+    if not rows or (length := usual_length(rows)) == 1 or (sep == "," and _cuts_numbers(rows)):
         return 0
     usual = [row for row in rows if len(row.cells) == length]
     numbers = [cell for row in usual[-10:] for cell in row.cells if is_number(cell.strip(' "'))]
@@ -112,6 +114,14 @@ def _fit(rows: list[Row], sep: str) -> float:
     has_header = all(map(is_word, usual[0].filled))
     trust = {" ": 0.6, ",": 0.9}.get(sep, 1)  # These two are also found inside cells.
     return len(usual) / len(rows) * (1 + digits) * (1.5 if has_header else 1) * trust
+
+
+def _cuts_numbers(rows: list[Row]) -> bool:
+    """Tell whether the commas are decimal, as in 6,03 above 7,5. Codes like 03 have one length."""
+    cut = [word for row in rows for word in ",".join(row.cells).split() if "," in word]
+    tails = [word.partition(",")[2] for word in cut]
+    has_zero = any(re.match(r"0\d", tail) for tail in tails)
+    return has_zero and len(set(map(len, tails))) > 1 and all(map(is_number, cut))
 
 
 def _lined_up_width(rows: list[Row]) -> int:

@@ -13,7 +13,7 @@ from kmeans_lib.tables.read.cells import SURE_POINT, Row
 WORKBOOKS = (".xlsx", ".xlsm")
 
 
-class Sheet(list[Row]):
+class Sheet:
     """The rows of one sheet that are not empty, and the `part` of the archive that holds them."""
 
     sep = None
@@ -32,8 +32,12 @@ class Sheet(list[Row]):
         if len(tabs) > 1 and not title:
             notes.append(f"Of the sheets {list(tabs)}, only {chosen!r} was read. Pass sheet=.")
         self.part = book[chosen]._worksheet_path
-        columns = range(max(len(row.cells) for row in tabs[chosen]))
-        self.extend(Row(row.line, list(map(row.cell, columns))) for row in tabs[chosen])
+        self.filled, self.width = tabs[chosen], max(len(row.cells) for row in tabs[chosen])
+
+    def rows(self, start: int) -> Iterator[Row]:
+        """Yield the rows from a line on, all of one width."""
+        below = (row for row in self.filled if row.line >= start)
+        return (Row(row.line, list(map(row.cell, range(self.width)))) for row in below)
 
 
 def _rows_of(tab: Any) -> Iterator[Row]:
