@@ -58,7 +58,7 @@ class Body:
     def _starts(self, rows: int) -> Any:
         """Return the line on which each row starts, and then the number of lines."""
         if rows == sum(block.count("\n") for block in self.blocks()):
-            return np.arange(rows + 1)
+            return np.arange(rows + 1, dtype=np.int32)
         lines = chain.from_iterable(map(io.StringIO, self.blocks()))
         reader = csv.reader(lines, delimiter=self.sep, skipinitialspace=True, strict=True)
         return np.array([0, *(reader.line_num for _ in reader)])
