@@ -149,6 +149,14 @@ def test_split_merge_shows_every_attempt_and_keeps_the_colors(merge):
     assert column(player, "cost")[-1] == pytest.approx(km.split_merge(X, start, merge=merge).cost)
 
 
+def test_a_clicker_visits_the_first_attempt_and_the_kept_ones():
+    player = viz.play_split_merge(CITIES, CITIES[:10])
+    attempts = list(km.split_merge_steps(CITIES, CITIES[:10]))
+    kept = [number for number, attempt in enumerate(attempts[:16], 1) if attempt.kept]
+    titles = [column(player, "title")[stop] for stop in player.data["stops"]]
+    assert titles[1::4] == [*(f"Attempt {n}: split." for n in sorted({1, *kept})), "Done."]
+
+
 def test_many_attempts_end_on_the_librarys_result():
     X = datasets.grid_groups(4, 5, 5)
     player = viz.play_split_merge(X, X[:20])
@@ -165,6 +173,16 @@ def test_bisecting_shows_the_trees_groups_and_then_the_nearest_centers():
     assert [(node["size"], node["parent"], node["born"]) for node in tree] == [
         (5, -1, 0), (3, 0, 1), (2, 0, 1), (1, 2, 2), (1, 2, 2),
     ]  # fmt: skip
+    assert [tree[leaf]["finalSize"] for leaf in (1, 3, 4)] in ([2, 2, 1], [2, 1, 2])
+
+
+def test_the_still_of_a_bisection_has_as_many_points_as_its_tree_counts():
+    X = [0, 1, 4, 6, 11]
+    viz.play_bisect(X, km.bisect(X, 3)).draw_still()
+    points, tree = plt.gcf().axes
+    plt.close()
+    drawn = [len(cluster.get_offsets()) for cluster in points.collections[:3]]
+    assert sorted(drawn) == sorted(int(tick.get_text()) for tick in tree.get_xticklabels())
 
 
 def test_the_playground_compares_with_the_best_known():

@@ -1,6 +1,7 @@
 """The players in a browser: on a bare page, in the built site, and in JupyterLab."""
 
 import os
+import re
 import secrets
 import socket
 import subprocess
@@ -11,12 +12,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from matplotlib.path import Path as Polygon
 from playwright.sync_api import expect
 from scipy.special import softmax
 
 import kmeans_lib as km
 from kmeans_lib import datasets, viz
 from kmeans_lib.viz.players.player import WEB
+from kmeans_lib.viz.style import COLORS
 
 CITIES, THREE = datasets.sixty_cities(), datasets.three_groups()
 PHONE = {"width": 390, "height": 800}
@@ -155,6 +158,45 @@ def test_points_take_the_librarys_labels_and_the_tree_grows(show, players):
         assert sorted(shapes) == sizes
 
 
+def test_the_last_frame_of_the_tree_counts_the_points_by_nearest_center(show, players):
+    page, result = show(players[3]), km.bisect(CITIES, 6)
+    page.get_by_role("slider").press("End")
+    nearest = np.linalg.norm(CITIES[:, None] - result.centers, axis=2).argmin(axis=1)
+    assert np.bincount(nearest).tolist() != [len(leaf.rows) for leaf in result.leaves]
+    counts = page.locator(".leaf").evaluate_all(
+        "all => all.map(g => [g.firstChild.style.getPropertyValue('--hue'), +g.textContent])"
+    )
+    assert dict(counts) == dict(zip(COLORS, np.bincount(nearest), strict=False))
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e9])
+def test_the_curve_of_split_and_merge_fills_its_height(show, scale):
+    page = show(viz.play_split_merge(scale * CITIES, scale * CITIES[:10]))
+    chart = page.get_by_role("img", name="The cost against")
+    heights = [part.bounding_box()["height"] for part in (chart.locator(".future"), chart)]
+    assert heights[0] > 0.6 * heights[1]
+    ticks = chart.locator(".grid + text").all_text_contents()
+    assert len(set(ticks)) == len(ticks) >= 2
+
+
+@pytest.mark.parametrize("gap", [0, 1e-12, 1e-7, 1e-3, 1, 20])
+def test_centers_on_one_spot_or_close_together_have_true_cells(page, gap):
+    page.add_script_tag(path=WEB / "cells.js")
+    rng = np.random.default_rng(0)
+    places = rng.uniform(0, 10_000, (3000, 2))
+    for _ in range(10):
+        spot, rival, way = *rng.uniform(0, 10_000, (2, 2)), rng.normal(size=2)
+        centers = np.array([spot, spot + gap * way, rival])
+        outlines = page.evaluate(
+            "all => all.map((_, j) => cellOutline(all, j, 2, [1e4, 1e4]))", centers.tolist()
+        )
+        covered = np.array([Polygon(outline).contains_points(places) for outline in outlines])
+        # Between these two the border is too fine to draw, and the first has the whole cell.
+        centers[1] = spot if gap < 1e-5 else centers[1]
+        nearest = np.linalg.norm(places[:, None] - centers, axis=2).argmin(axis=1)
+        assert np.count_nonzero(covered != (nearest == np.arange(3)[:, None])) <= 6
+
+
 def test_the_keyboard_takes_the_stiffness_through_its_states(show, players):
     page = show(players[6], viewport=PHONE)
     page.get_by_role("slider").press("Home")
@@ -260,6 +302,17 @@ def test_a_reader_can_trap_the_loop(show, players, drag):
     expect(status(playground)).to_contain_text("Trapped.")
 
 
+def test_centers_that_are_dragged_onto_one_spot_share_one_cell_and_part_again(show, players):
+    page = show(players[5])
+    first, *others = page.locator(".handle").all()
+    for handle, miss in zip(others, ([0.4, 0], [-0.3, 0.6]), strict=True):
+        drag_by_mouse(page, handle, middle(first) - middle(handle) + miss)
+    widths = page.locator(".cells path").evaluate_all("all => all.map(c => c.getBBox().width)")
+    assert widths == pytest.approx([page.locator(".box").evaluate("e => e.getBBox().width"), 0, 0])
+    button(page, "Step").click()
+    expect(status(page)).to_contain_text("2 centers had no points")
+
+
 def test_the_playground_changes_data_steps_and_starts_at_random(show, players):
     page = show(players[5])
     page.get_by_label("Data").select_option("The sixty cities, k = 10")
@@ -277,6 +330,38 @@ def test_the_playground_changes_data_steps_and_starts_at_random(show, players):
     cities = [f"{x:.1f}, {y:.1f}" for x, y in CITIES]
     assert len(set(places) & set(cities)) == 10
     assert places != cities[:10]
+
+
+def test_a_run_that_all_but_reaches_the_best_is_not_called_trapped(show, players):
+    stripes = players[5].data["sets"][4]
+    cost = km.lloyd(stripes["X"], stripes["start"]).cost
+    page = show(players[5])
+    page.get_by_label("Data").select_option("Long stripes, k = 3")
+    button(page, "Run").click()
+    page.clock.run_for(60_000)
+    expect(status(page)).to_have_text(
+        f"Nearly the best. No label changes, so the loop stops at a cost of {cost:.1f}, "
+        f"less than 1% above the best known, {stripes['best']:.1f}."
+    )
+
+
+@pytest.mark.parametrize(
+    ("cost", "best", "title", "numbers"),
+    [
+        (958.239, 958.18, "Nearly the best.", ["958.24", "1%", "958.18"]),
+        (156_487.01, 156_486.97, "Nearly the best.", ["156,487.01", "1%", "156,486.97"]),
+        (958.17, 958.18, "A record.", ["958.17", "958.18"]),
+        (958.18 + 1e-10, 958.18, "Best known.", ["958.2"]),
+        (970, 958.18, "Trapped.", ["970", "1.23%", "958.2"]),
+    ],
+)
+def test_a_verdict_has_the_digits_that_tell_its_costs_apart(page, cost, best, title, numbers):
+    page.add_script_tag(path=WEB / "playground.js")
+    verdict = page.evaluate("costs => verdict(...costs, 1e-9)", [cost, best])
+    assert (verdict["title"], re.findall(r"\d(?:[\d,.]*\d)?%?", verdict["text"])) == (
+        title,
+        numbers,
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from kmeans_lib.viz.players.player import Player
 from kmeans_lib.viz.points import draw_cells, draw_centers
 from kmeans_lib.viz.style import COLORS, label, panels
 
-STOPS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.25, 2.5, 3, 3.5, 4, 5, 7, 10, 20, np.inf)
+POWERS = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.25, 2.5, 3, 3.5, 4, 5, 7, 10, 20, np.inf)
+CLICKER_POWERS = (1, 1.2, 1.5, 2, 3, 5, np.inf)
 CENTERS = ((2.5, 3.2), (3.8, 7.6), (5.6, 4.6), (8, 2))
 SHAPES = {
     1: "The ball is a diamond, and each border runs level, upright or at 45 degrees.",
@@ -45,8 +46,9 @@ def p_slider(centers: ArrayLike = CENTERS) -> Player:
         "radius": 1 / ball.unit,
         "axes": window.axes(),
         "centers": window.place(points).tolist(),
-        "frames": [_frame(p) for p in STOPS],
-        "first": STOPS.index(2),
+        "frames": [_frame(p) for p in POWERS],
+        "first": POWERS.index(2),
+        "stops": [POWERS.index(p) for p in CLICKER_POWERS],
     }
     return Player("a slider for p", ("bending",), data, partial(_draw_still, points.copy(), window))
 

@@ -1,6 +1,7 @@
 """Bisecting, a split at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,7 +31,7 @@ def play_bisect(X: ArrayLike, result: Bisection) -> Player:
         raise ValueError("X is not the data that result came from: pass the X that km.bisect got.")
     plane, numbers = Plane(result._problem), numbering(result.root, result.tree)
     frames = list(_frames(result, numbers, plane))
-    still = partial(_draw_still, plane, frames[-1], result)
+    still = partial(_draw_still, plane, frames[-2], result)
     nodes = _nodes(result, numbers)
     return film(
         "bisecting, split by split", plane, frames, still, fades=True, tree=nodes, delay=1500
@@ -68,6 +69,7 @@ def _nodes(result: Bisection, numbers: dict[Group, int]) -> list[dict[str, float
     """The groups for tree.js. Each hangs from the frame of its birth to that of its split."""
     groups, places = list(numbers), tree_layout(result)
     parents = {half: groups.index(parent) for parent, halves in result.tree for half in halves}
+    final_sizes = np.bincount(result.labels[result.root.rows], minlength=result.k)
     return [
         {
             "x": places[group][0],
@@ -76,12 +78,14 @@ def _nodes(result: Bisection, numbers: dict[Group, int]) -> list[dict[str, float
             "parent": parents.get(group, -1),
             "id": numbers[group],
             "size": len(group.rows),
+            "finalSize": int(final_sizes[numbers[group]]),
         }
         for i, group in enumerate(groups)
     ]
 
 
-def _draw_still(plane: Plane, last: Frame, result: Bisection) -> None:
+def _draw_still(plane: Plane, grown: Frame, result: Bisection) -> None:
+    """The tree beside its own groups, so that the counts agree."""
     left, right = panels(2, height=3.2)
-    draw_frame(plane, last, left, f"{plural(result.k, 'cluster')}: cost {amount(result.cost)}")
+    draw_frame(plane, replace(grown, focus=()), left, f"The leaves: cost {amount(grown.cost or 0)}")
     tree(result, ax=right)

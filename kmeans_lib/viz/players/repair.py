@@ -1,5 +1,6 @@
 """Split and merge, a stage at a time."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -47,9 +48,8 @@ def play_split_merge(
     story = _Story(plane, PAIRS[merge])
     frames = list(story.frames(lloyd(points, start, metric=metric, weights=w), attempts))
     still = partial(_draw_still, plane, frames)
-    return film(
-        "split and merge", plane, frames, still, fades=True, stepName="attempts", delay=1800
-    )
+    options = {"fades": True, "stepName": "attempts", "zoomed": True, "delay": 1800}
+    return film("split and merge", plane, frames, still, stops=_stops(frames), **options)
 
 
 class _Story:
@@ -121,6 +121,13 @@ class _Story:
     ) -> Frame:
         labels = state.labels[self.plane.rows]
         return Frame(title, text, state.centers, labels, step, state.cost, level, ids=list(ids))
+
+
+def _stops(frames: list[Frame]) -> list[int]:
+    """The frames for a lecture: the start, the first attempt, the kept ones, and the end."""
+    shown = {0, 1} | {frame.step for frame in frames if frame.tone == "good"}
+    *story, end = range(len(frames))
+    return [i for i in story if math.ceil(frames[i].step) in shown] + [end]
 
 
 def _draw_still(plane: Plane, frames: list[Frame]) -> None:

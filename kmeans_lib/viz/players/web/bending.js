@@ -1,6 +1,6 @@
 // The slider for p: the unit ball beside the cells.
 
-function start(player, { ballAxes, origin, radius, axes, centers, frames, first }) {
+function start(player, { ballAxes, origin, radius, axes, centers, frames, first, stops }) {
   const ball = new Plot("The unit ball: all points within distance 1 of the origin");
   const map = new Plot("The cells: the places nearest to each center");
   const sentence = new Sentence(longest(frames));
@@ -28,7 +28,7 @@ function start(player, { ballAxes, origin, radius, axes, centers, frames, first 
   }
 
   const names = frames.map(({ name }) => name);
-  const controls = transport({ names, label: "The exponent p", first, delay: 450 }, show);
+  const controls = transport({ names, label: "The exponent p", first, delay: 450, stops }, show);
   const note = html("p", { class: "note" }, "The faint lines are those of p = 2.");
   player.append(
     html("div", { class: "stage pair" }, ball.node, map.node),
@@ -36,5 +36,5 @@ function start(player, { ballAxes, origin, radius, axes, centers, frames, first 
     controls.node,
     note,
   );
-  return controls.redraw;
+  return controls;
 }

@@ -6,31 +6,42 @@ function roundStep(span, count) {
   return power * [1, 2, 5, 10].find((factor) => power * factor * count >= span);
 }
 
-function multiples(step, limit) {
-  return Array.from({ length: Math.floor(limit / step + 1e-9) + 1 }, (_, i) => i * step);
+function multiples(step, low, high) {
+  const [first, last] = [Math.ceil(low / step), Math.floor(high / step + 1e-9)];
+  return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 }
 
 function brief(value) {
   const notation = value && (value < 1e-3 || value >= 1e15) ? "scientific" : "compact";
-  return value.toLocaleString("en-US", { notation, maximumSignificantDigits: 3 });
+  return value.toLocaleString("en-US", { notation, maximumSignificantDigits: 5 });
+}
+
+/** The ends of an axis around some costs. It spans at least 1%, or rounding would fill it. */
+function around(costs) {
+  const [low, high] = [Math.min(...costs), Math.max(...costs)];
+  const margin = Math.max(0.08 * (high - low), 0.005 * high) || 1;
+  return [Math.max(0, low - margin), high + margin];
 }
 
 class Curve extends Panel {
-  constructor(plot, stepName, levelName) {
+  constructor(plot, stepName, levelName, zoomed = false) {
     super(`The cost against the number of ${stepName}`);
-    Object.assign(this, { plot, stepName, levelName });
+    Object.assign(this, { plot, stepName, levelName, zoomed });
   }
 
   /** The costs of frames up to `now` in full, of later ones faintly, and a level to compare with. */
   draw(frames, now, leastSteps = 1) {
     const [width, height] = [this.width, this.heightBeside(this.plot, 130)];
-    const [left, right, top, bottom] = [44, width - 10, 26, height - 38];
     const { level } = frames[now];
     const priced = (some) => some.filter(({ cost }) => cost !== null);
-    const most = Math.max(1.5 * level, ...priced(frames).map(({ cost }) => cost)) || 1;
+    const costs = priced(frames).map(({ cost }) => cost);
+    const [least, most] = this.zoomed ? around(costs) : [0, Math.max(1.5 * level, ...costs) || 1];
+    const ticks = multiples(roundStep(most - least, height > 150 ? 6 : 4), least, most);
+    const left = Math.max(44, 10 + 8 * Math.max(...ticks.map((tick) => brief(tick).length)));
+    const [right, top, bottom] = [width - 10, 26, height - 38];
     const steps = Math.max(leastSteps, frames.at(-1).step);
     const x = (step) => left + ((right - left) * step) / steps;
-    const y = (cost) => bottom - ((bottom - top) * cost) / most;
+    const y = (cost) => bottom - ((bottom - top) * (cost - least)) / (most - least);
     const at = ({ step, cost }) => [x(step), y(cost)];
     const rule = (cost, kind) => svg("path", { d: `M${left} ${y(cost)}H${right}`, class: kind });
     const dots = (some, r) =>
@@ -46,11 +57,11 @@ class Curve extends Panel {
     this.svg.replaceChildren(
       caption("cost", left - 6, 14, "end", { class: "name" }),
       caption(this.stepName, (left + right) / 2, bottom + 33, "middle", { class: "name" }),
-      ...multiples(roundStep(most, height > 150 ? 5 : 3), most).flatMap((cost) => [
+      ...ticks.flatMap((cost) => [
         rule(cost, "grid"),
         caption(brief(cost), left - 6, y(cost) + 4, "end"),
       ]),
-      ...multiples(Math.max(1, roundStep(steps, 6)), steps).map((s) =>
+      ...multiples(Math.max(1, roundStep(steps, 6)), 0, steps).map((s) =>
         caption(s, x(s), bottom + 16),
       ),
       ...(level ? [rule(level, "level"), ...key] : []),

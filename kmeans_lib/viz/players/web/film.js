@@ -10,9 +10,11 @@ function patched(values, changes) {
 
 /**
  * `trails` draws the path of each center, and `fades` dims the clusters outside a frame's focus.
- * Beside the points stands the `tree`, or else the cost over `stepName`. `delay` is in ms.
+ * Beside the points stands the `tree`, or else the cost over `stepName`, from 0 unless `zoomed`.
+ * `delay` is in ms, and `stops` are the frames that a clicker visits, if not all.
  */
-function start(player, { axes, points, frames, p, note, trails, fades, tree, stepName, delay }) {
+function start(player, { axes, points, frames, p, note, ...options }) {
+  const { trails, fades, tree, stepName, zoomed, delay, stops } = options;
   let [labels, sizes] = [points.map(() => -1), points.map(() => 0)];
   for (const frame of frames) {
     frame.labels = labels = patched(labels, frame.labels);
@@ -20,7 +22,7 @@ function start(player, { axes, points, frames, p, note, trails, fades, tree, ste
     frame.ids ??= frame.centers.map((_, j) => j);
   }
   const plot = new Plot("The points, and their centers as crosses");
-  const side = tree ? new Tree(plot, tree) : new Curve(plot, stepName, "cost to beat");
+  const side = tree ? new Tree(plot, tree) : new Curve(plot, stepName, "cost to beat", zoomed);
   const sentence = new Sentence(longest(frames));
 
   function show(now) {
@@ -46,12 +48,12 @@ function start(player, { axes, points, frames, p, note, trails, fades, tree, ste
   }
 
   const names = frames.map((_, i) => `${i + 1} of ${frames.length}`);
-  const controls = transport({ names, label: "Frame", delay }, show);
+  const controls = transport({ names, label: "Frame", delay, stops }, show);
   player.append(
     html("div", { class: "stage" }, plot.node, side.node),
     sentence.node,
     controls.node,
   );
   if (note) player.append(html("p", { class: "note" }, note));
-  return controls.redraw;
+  return controls;
 }

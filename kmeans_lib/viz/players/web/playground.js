@@ -6,34 +6,32 @@ const INVITATION = {
   text: "Drag the crosses anywhere, or move them with Tab and the arrow keys. Then press Run. Can you trap the loop?",
 };
 
-const amount = (value) =>
-  value.toLocaleString(
-    "en-US",
-    value < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 },
-  );
+const NEAR = 0.01; // As in chapter 5, a run within one percent of the best has not failed.
+
+const amount = (value, digits = 4) =>
+  value.toLocaleString("en-US", {
+    maximumSignificantDigits: Math.max(digits, Math.floor(Math.log10(value)) + 1),
+  });
 
 function verdict(cost, best, rounding) {
-  const rest = `No label changes, so the loop stops at a cost of ${amount(cost)}`;
-  if (cost > best * (1 + rounding)) {
-    const excess = (cost / best - 1).toLocaleString("en-US", {
-      style: "percent",
-      maximumSignificantDigits: 3,
-    });
-    const text = `${rest}, which is ${excess} above the best known, ${amount(best)}. Drag a cross to free it.`;
-    return { title: "Trapped.", text, tone: "bad" };
+  const stop = "No label changes, so the loop stops at a cost of";
+  const excess = cost / best - 1;
+  if (Math.abs(excess) <= rounding) {
+    const text = `${stop} ${amount(cost)}. Our search finds nothing lower. Try another start.`;
+    return { title: "Best known.", text, tone: "good" };
   }
-  if (cost < best * (1 - rounding)) {
-    return {
-      title: "A record.",
-      text: `${rest}, below the best known, ${amount(best)}.`,
-      tone: "good",
-    };
+  let digits = 4;
+  while (amount(cost, digits) === amount(best, digits)) digits++;
+  const [ours, known] = [amount(cost, digits), `the best known, ${amount(best, digits)}`];
+  if (excess < 0) {
+    return { title: "A record.", text: `${stop} ${ours}, below ${known}.`, tone: "good" };
   }
-  return {
-    title: "Best known.",
-    text: `${rest}. Our search finds nothing lower. Try another start.`,
-    tone: "good",
-  };
+  if (excess < NEAR) {
+    return { title: "Nearly the best.", text: `${stop} ${ours}, less than 1% above ${known}.` };
+  }
+  const percent = excess.toLocaleString("en-US", { style: "percent", maximumSignificantDigits: 3 });
+  const text = `${stop} ${ours}, which is ${percent} above ${known}. Drag a cross to free it.`;
+  return { title: "Trapped.", text, tone: "bad" };
 }
 
 function story({ kind, changes, refills, cost, step }) {
@@ -54,22 +52,21 @@ function start(player, { sets, rounding }) {
   const curve = new Curve(plot, "updates", "best known");
   const sentence = new Sentence(verdict(987654, 123456, rounding));
   const handles = plot.node.appendChild(html("div"));
-  let set, frames, run;
+  let set, frames, now;
 
   const place = (point) => point.map((value, axis) => (value - set.origin[axis]) / set.unit);
   const unplace = (spot) =>
     plot.inside(spot).map((value, axis) => set.origin[axis] + value * set.unit);
 
   function show() {
-    const now = frames.length - 1;
-    const frame = frames[now];
+    const [frame, past] = [frames[now], frames.slice(0, now + 1)];
     const [centers, ids] = [frame.centers.map(place), frame.centers.map((_, j) => j)];
     const ringed =
       frame.kind === "assign" && now > 1 ? changed(frames[now - 1].labels, frame.labels) : [];
     plot.frame(set.axes);
     plot.drawCells(frames[frame.kind === "update" ? now - 1 : now].centers.map(place), ids, 2);
     plot.drawPoints(set.X.map(place), frame.labels, { ringed });
-    plot.drawTrails(frames.map((past) => past.centers.map(place)));
+    plot.drawTrails(past.map((old) => old.centers.map(place)));
     plot.drawCenters(centers, ids);
     centers.forEach((center, j) => {
       const [x, y] = plot.pixel(center);
@@ -77,47 +74,55 @@ function start(player, { sets, rounding }) {
       handles.children[j].style.translate = `${x}px ${y}px`;
       handles.children[j].ariaLabel = `Center ${j + 1}, at ${across}, ${up}. Arrow keys move it.`;
     });
-    curve.draw(frames, now, 4);
+    curve.draw(past, now, 4);
     sentence.say(
       frame.converged ? verdict(frame.cost, set.best, rounding) : now ? story(frame) : INVITATION,
     );
-    step.ariaDisabled = Boolean(frame.converged);
+    stepButton.ariaDisabled = Boolean(frame.converged);
   }
 
   function begin(centers) {
     clock.stop();
-    frames = [{ centers, labels: set.X.map(() => -1), cost: null, step: 0, level: set.best }];
-    run = halfSteps(set.X, centers);
+    const unlabeled = { centers, labels: set.X.map(() => -1), cost: null };
+    const run = [unlabeled, ...halfSteps(set.X, centers)];
+    frames = run.map((frame, i) => ({ ...frame, step: Math.max(0, i - 1) / 2, level: set.best }));
+    now = 0;
     show();
   }
 
-  function advance() {
-    const { value, done } = run.next();
-    if (done) return false;
-    frames.push({ ...value, step: (frames.length - 1) / 2, level: set.best });
+  function move(way) {
+    if (!frames[now + way]) return false;
+    now += way;
     player.classList.remove("placing");
     show();
-    return !value.converged;
+    return true;
+  }
+
+  function step(way) {
+    clock.stop();
+    return move(way);
   }
 
   function moveCenter(j, spot) {
     player.classList.add("placing");
-    begin(frames.at(-1).centers.with(j, unplace(spot)));
+    const { centers } = frames[now];
+    // A center that seems to lie on another does, or a gap too small to see would draw a border.
+    const under = (center, other) => other !== j && distance(place(center), spot) * plot.scale < 2;
+    begin(centers.with(j, centers.find(under) ?? unplace(spot)));
   }
 
   function pointed({ clientX, clientY }) {
     const box = plot.svg.getBoundingClientRect();
-    return [
-      (clientX - box.left - plot.left) / plot.scale,
-      (plot.bottom - clientY + box.top) / plot.scale,
-    ];
+    const zoom = box.width / plot.width; // A slide is scaled to the screen.
+    const [x, y] = [(clientX - box.left) / zoom, (clientY - box.top) / zoom];
+    return [(x - plot.left) / plot.scale, (plot.bottom - y) / plot.scale];
   }
 
   function handle(_, j) {
     const node = html("button", { type: "button", class: "handle" });
     let held, grip;
     node.addEventListener("pointerdown", (event) => {
-      const [spot, centers] = [pointed(event), frames.at(-1).centers.map(place)];
+      const [spot, centers] = [pointed(event), frames[now].centers.map(place)];
       held = nearest(spot, centers); // Handles are as wide as a finger, so they may overlap.
       grip = centers[held].map((value, axis) => value - spot[axis]);
       clock.stop();
@@ -137,7 +142,7 @@ function start(player, { sets, rounding }) {
       const stride = plot.size[0] / (event.shiftKey ? 10 : 50);
       moveCenter(
         j,
-        place(frames.at(-1).centers[j]).map((value, axis) => value + stride * way[axis]),
+        place(frames[now].centers[j]).map((value, axis) => value + stride * way[axis]),
       );
     });
     return node;
@@ -155,14 +160,14 @@ function start(player, { sets, rounding }) {
   }
 
   function rewind() {
-    if (frames.at(-1).converged) begin(frames[0].centers);
+    if (frames[now].converged) begin(frames[0].centers);
     return false;
   }
 
   const option = ({ name, start }) => html("option", {}, `${name}, k = ${start.length}`);
   const menu = html("select", {}, ...sets.map(option));
-  const clock = new Clock("Run", 600, advance, rewind);
-  const step = button({}, () => (clock.stop(), advance()), "Step");
+  const clock = new Clock("Run", 600, () => move(1) && !frames[now].converged, rewind);
+  const stepButton = button({}, () => step(1), "Step");
   const reset = button({}, () => begin(frames[0].centers), "Reset");
   const random = button({}, () => begin(randomRows()), "Random start");
   menu.addEventListener("change", choose);
@@ -170,8 +175,8 @@ function start(player, { sets, rounding }) {
     html("label", { class: "menu" }, "Data", menu),
     html("div", { class: "stage" }, plot.node, curve.node),
     sentence.node,
-    html("div", { class: "controls" }, clock.node, step, reset, random),
+    html("div", { class: "controls" }, clock.node, stepButton, reset, random),
   );
   choose();
-  return show;
+  return { redraw: show, step };
 }

@@ -38,12 +38,15 @@ class Plot extends Panel {
 
   /** Fit the axes to the panel. Call this before anything else is drawn. */
   frame(axes) {
-    if (axes === this.drawn?.axes && this.width === this.drawn.width) return;
-    this.drawn = { axes, width: this.width };
     const { size, ticks, names } = axes;
+    this.node.style.setProperty("--shape", size[0] / size[1]);
+    const space = String([this.width, this.room]);
+    if (axes === this.drawn?.axes && space === this.drawn.space) return;
+    this.drawn = { axes, space };
     this.size = size;
-    this.left = 26 + 7 * Math.max(-2, ...ticks[1].map(([, text]) => text.length));
-    this.scale = (this.width - this.left - 10) / size[0];
+    this.left = 28 + 7 * Math.max(-2, ...ticks[1].map(([, text]) => text.length));
+    const tallest = this.room ? this.room - 46 : Infinity;
+    this.scale = Math.min((this.width - this.left - 10) / size[0], tallest / size[1]);
     this.bottom = 8 + size[1] * this.scale;
     this.height = this.bottom + 38;
     this.resize(this.width, this.height);
@@ -57,7 +60,7 @@ class Plot extends Panel {
         caption(text, this.left - 6, this.pixel([0, y])[1] + 4, "end"),
       ),
       caption(names[0], (this.left + right) / 2, this.bottom + 33, "middle", { class: "name" }),
-      caption(names[1], -(top + this.bottom) / 2, 12, "middle", turned),
+      caption(names[1], -(top + this.bottom) / 2, 13, "middle", turned),
     );
     this.centers.replaceChildren(); // Or they would glide to their new pixels.
     this.marks.clear();

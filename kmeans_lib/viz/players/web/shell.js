@@ -15,7 +15,11 @@ const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const polyline = (points) => points.map((at, i) => (i ? "L" : "M") + at.join(" ")).join("");
 
-/** Give a player a tree of its own, out of reach of the page's styles and of its math renderer. */
+/**
+ * Give a player a tree of its own, out of reach of the page's styles and of its math renderer.
+ * For slides, the host gains `fit()`, which fills its parent and goes to the first frame, and
+ * `step(way)`, which goes on (1) or back (-1) and tells whether it could.
+ */
 function mount(host, css, start, data) {
   const player = html("div", { class: "player" });
   host.attachShadow({ mode: "open" }).append(html("style", {}, css), player);
@@ -24,13 +28,15 @@ function mount(host, css, start, data) {
     "keydown",
     (event) => event.key.startsWith("Arrow") && event.stopPropagation(),
   );
-  const redraw = start(player, data);
-  let width = player.clientWidth;
+  const { redraw, step } = start(player, data);
+  host.step = step;
+  host.fit = () => {
+    host.classList.add("fitted");
+    while (step(-1));
+  };
   redraw();
-  new ResizeObserver(() => {
-    if (player.clientWidth !== width) requestAnimationFrame(redraw);
-    width = player.clientWidth;
-  }).observe(player);
+  const watcher = new ResizeObserver(() => requestAnimationFrame(redraw));
+  for (const panel of player.querySelectorAll(".panel")) watcher.observe(panel);
 }
 
 /** A picture that is drawn in pixels, so that its text keeps one size on every screen. */
@@ -44,13 +50,19 @@ class Panel {
     return this.node.clientWidth || 320; // A notebook may draw a cell before showing it.
   }
 
+  /** The height that it is given on a slide. Elsewhere it takes what it needs. */
+  get room() {
+    const fitted = this.node.getRootNode().host.classList.contains("fitted");
+    return fitted ? this.node.clientHeight : 0;
+  }
+
   resize(width, height) {
     this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
   }
 
   /** As tall as the plot if this panel stands beside it, and short if below. */
   heightBeside(plot, short) {
-    return this.node.offsetTop === plot.node.offsetTop ? plot.height : short;
+    return this.room || (this.node.offsetTop === plot.node.offsetTop ? plot.height : short);
   }
 }
 
@@ -106,8 +118,8 @@ class Clock {
   }
 }
 
-/** Back, play, forward and a slider, over `names.length` frames. */
-function transport({ names, label, first = 0, delay }, show) {
+/** Back, play, forward and a slider, over `names.length` frames. A clicker visits the `stops`. */
+function transport({ names, label, first = 0, delay, stops = [...names.keys()] }, show) {
   const last = names.length - 1;
   const slider = html("input", { type: "range", max: last, value: first, "aria-label": label });
   const at = () => slider.valueAsNumber;
@@ -137,7 +149,12 @@ function transport({ names, label, first = 0, delay }, show) {
   slider.addEventListener("input", () => pick(at()));
   const track = html("div", { class: "track" }, slider, readout);
   const node = html("div", { class: "controls" }, back, clock.node, forward, track);
-  return { node, redraw: () => move(at()) };
+  const step = (way) => {
+    const stop = way > 0 ? stops.find((s) => s > at()) : stops.findLast((s) => s < at());
+    if (stop !== undefined) pick(stop);
+    return stop !== undefined;
+  };
+  return { node, step, redraw: () => move(at()) };
 }
 
 const longest = (frames) =>

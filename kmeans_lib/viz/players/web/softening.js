@@ -92,5 +92,5 @@ function start(player, { axes, points, ringed, frames, note }) {
     controls.node,
     html("p", { class: "note" }, note),
   );
-  return controls.redraw;
+  return controls;
 }

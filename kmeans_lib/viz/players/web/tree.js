@@ -6,7 +6,9 @@ class Tree extends Panel {
     Object.assign(this, { plot, nodes });
   }
 
+  /** In the last frame the points have left their leaves for their nearest centers. */
   draw(frames, now) {
+    const count = (node) => (now === frames.length - 1 ? node.finalSize : node.size);
     const [width, height] = [this.width, this.heightBeside(this.plot, 170)];
     const slot = width / (1 + Math.max(...this.nodes.map((node) => node.x)));
     const depth = Math.max(1, ...this.nodes.map((node) => node.depth));
@@ -24,12 +26,12 @@ class Tree extends Panel {
     const leaf = (node) => {
       const [x, y] = at(node);
       const d = marker(node.id, [x, y], clamp(slot / 3.5, 2.5, 7));
-      const fits = slot > 6.5 * String(node.size).length;
+      const fits = slot > 6.5 * String(count(node)).length;
       return svg(
         "g",
         { class: "leaf" },
         svg("path", { d, style: paint(node.id) }),
-        caption(fits ? node.size : "", x, y + 23),
+        caption(fits ? count(node) : "", x, y + 23),
       );
     };
     this.resize(width, height);
