@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from nbval.plugin import get_sanitize_patterns
 
 from tools.notebooks import TIMINGS, Node, figures
+from tools.teaching.slides.outline import slide_text
 
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?%?")
 CODE = re.compile(r"(`+).+?\1", re.DOTALL)
@@ -64,15 +65,12 @@ def inputs(cell: Node) -> set[str]:
 
 
 def unbacked_numbers(cells: list[Node]) -> Iterator[tuple[int, str]]:
-    """Prose quotes only numbers that are outputs, inputs, or listed as given."""
+    """Prose and slides quote only numbers that are outputs, inputs, or listed as given."""
     code = [cell for cell in cells if cell.cell_type == "code"]
     backed = {number for cell in code for number in shown(cell) | inputs(cell)}
     for index, cell in enumerate(cells):
-        if cell.cell_type == "markdown":
-            given = numbers(" ".join(cell.metadata.get("given", [])))
-            for number in quoted(cell.source):
-                if number not in backed and number not in given:
-                    yield (
-                        index,
-                        f'{number} is in no output (if it is no result, list it as "given")',
-                    )
+        prose = cell.source if cell.cell_type == "markdown" else ""
+        given = numbers(" ".join(cell.metadata.get("given", [])))
+        for number in quoted(f"{prose}\n\n{slide_text(cell)}"):
+            if number not in backed and number not in given:
+                yield index, f'{number} is in no output (if it is no result, list it as "given")'

@@ -8,6 +8,7 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from tools.notebooks import CAPTION, Node, book_notebooks, figures, holds_image, read
 from tools.prose import unbacked_numbers
+from tools.teaching.slides.outline import slide_faults
 
 Faults = Iterator[tuple[int, str]]
 
@@ -83,14 +84,21 @@ def hidden_checks(cells: list[Node]) -> Faults:
             yield index, "a chapter removes nothing from the page"
 
 
+def bare_slides(cells: list[Node]) -> Faults:
+    """Each claim, formula, list, table, figure and summary has a slide that stands alone."""
+    for index, cell in enumerate(cells):
+        for fault in slide_faults(cell):
+            yield index, fault
+
+
 def faults(path: Path) -> list[str]:
-    """Return what is wrong with a stored notebook. Chapters have three more rules."""
+    """Return what is wrong with a stored notebook. Chapters have four more rules."""
     cells = read(path).cells
     found = [*unchecked_cells(cells), *stored_images(cells)]
     found += [*raw_directives(cells), *bare_figures(cells)]
     if path.resolve().parent.name == "book" and (chapter := CHAPTER.match(path.name)):
         found += [*misnumbered_figures(cells, int(chapter[1]))]
-        found += [*hidden_checks(cells), *unbacked_numbers(cells)]
+        found += [*hidden_checks(cells), *unbacked_numbers(cells), *bare_slides(cells)]
     return [f"cell {index + 1}: {fault}" for index, fault in sorted(found)]
 
 

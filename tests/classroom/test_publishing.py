@@ -1,4 +1,4 @@
-"""What the build makes from the worksheets and the chapters: pages, slides and packs."""
+"""What the build makes from the worksheets: pages and packs."""
 
 import shutil
 import subprocess
@@ -8,7 +8,6 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 
 from classroom import EXERCISES
 from classroom.keys import keys
@@ -16,27 +15,6 @@ from classroom.worksheets import worksheets
 from tools.downloads import BUNDLE
 from tools.teaching.packs import make_packs
 from tools.teaching.pages import unsolve
-from tools.teaching.slides import deck
-
-CHAPTER = """<article class="bd-article"><section>
-<h1>1. Title<a class="headerlink" href="#">#</a></h1><p>Why?</p>
-<section><h2>Idea</h2><p>One. Two. Three. Four is</p><div class="math">shown</div>
-<blockquote>A claim.</blockquote>
-<p><em>Proof.</em> Expand</p><div class="math">for the board</div><p>Done. ∎</p>
-<figure><img src="a.png" alt="Dots"><figcaption>A caption.</figcaption></figure></section>
-<section id="summary"><h2>Summary</h2><p>First point. Second point.</p>
-<p>Turn to <a href="exercises/01.html">the worksheet</a>.</p></section></section></article>"""
-
-
-def test_a_deck_has_the_question_the_exhibits_and_the_summary():
-    slides = BeautifulSoup(deck(CHAPTER), "html.parser").select("main > section")
-    assert [slide.get_text("|") for slide in slides] == [
-        "1. Title|Why?",
-        "Idea|Two. Three. Four is|shown",
-        "Idea|A claim.",
-        "Idea|A caption.",
-        "Summary|First point.|Second point.",
-    ]
 
 
 def test_the_page_of_a_worksheet_runs_nothing_that_gives_an_answer_away():

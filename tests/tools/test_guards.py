@@ -15,6 +15,8 @@ from tools.store import StderrError, store
 
 RESULT, PROSE, FIGURE, CAPTION, PLAYER, TABLE = 1, 2, 3, 4, 5, 7
 ALT = {"mystnb": {"image": {"alt": "A line that rises to the right."}}}
+SHOW = {"headline": "The line goes up", "show": "figure"}
+SSE = r"$$\text{SSE} = \sum_i \lVert x_i - c_{\ell_i} \rVert^2$$"
 CELLS = [
     new_markdown_cell("# 12. A sample\n\nLloyd wrote in 1957.", metadata={"given": ["1957"]}),
     new_code_cell(
@@ -24,13 +26,13 @@ CELLS = [
     ),
     new_markdown_cell(r"On 1,000 points the cost is 2860.48, which is $12\%$ less."),
     new_code_cell("import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.show()", metadata=ALT),
-    new_markdown_cell("**Figure 12.1.** It rises."),
+    new_markdown_cell("**Figure 12.1.** It rises.", metadata={"slides": [SHOW]}),
     new_code_cell(
         "display({'text/html': '<p>frames</p>', 'image/png': 'AAAA', 'text/plain': 'A player'},"
         " raw=True)",
         metadata=ALT,
     ),
-    new_markdown_cell("**Figure 12.2.** It plays."),
+    new_markdown_cell("**Figure 12.2.** It plays.", metadata={"slides": [SHOW]}),
     new_code_cell("display({'text/html': '<b>7.25</b>', 'text/plain': 'A table'}, raw=True)"),
 ]
 
@@ -48,6 +50,10 @@ def cells(stored):
     return read(stored).cells
 
 
+def with_slide(**fields):
+    return {"metadata": {"slides": [SHOW | fields]}}
+
+
 def write(cells, root, name="12-sample.ipynb"):
     path = root / "book" / name
     path.parent.mkdir(exist_ok=True)
@@ -61,6 +67,7 @@ def test_a_stored_chapter_is_sound_and_holds_no_picture(cells, tmp_path):
     assert cells[PLAYER].outputs[0].data == {"text/plain": "A player"}
     assert "text/html" in cells[TABLE].outputs[0].data
     assert len(cells[RESULT].outputs) == 1
+    assert cells[CAPTION].metadata == {"slides": [SHOW]}
 
 
 def test_storing_again_changes_no_byte(stored):
@@ -128,6 +135,23 @@ def test_nbval_compares_everything_but_timings_and_pictures(cells, tmp_path):
         (CAPTION, {"source": "It rises."}, "needs a caption"),
         (CAPTION, {"source": "**Figure 12.3.** It rises."}, "should be Figure 12.1"),
         (CAPTION, {"source": "**Figure 12.1.** It rises.\n\nNext."}, "one paragraph"),
+        (CAPTION, {"metadata": {}}, "the figure needs a slide with a headline"),
+        (CAPTION, {"metadata": {"slides": [{"show": "figure"}]}}, "needs a headline"),
+        (CAPTION, with_slide(headline="The line"), "states its point"),
+        (CAPTION, with_slide(headline="The line rises by 15%"), "15% is in no output"),
+        (CAPTION, with_slide(lines=["It costs 2860.47."]), "2860.47 is in no output"),
+        (CAPTION, with_slide(lines="It rises."), "slides are a list"),
+        (CAPTION, with_slide(line=["It rises."]), "slides are a list"),
+        (CAPTION, {"metadata": {"slides": SHOW}}, "slides are a list"),
+        (CAPTION, {"metadata": {"slides": [SHOW, SHOW]}}, "no figure left"),
+        (RESULT, with_slide(show="output", lines=["In 33.5 ms."]), "33.5 is in no output"),
+        (FIGURE, with_slide(show="output"), "no output left"),
+        (PROSE, with_slide(show=""), "shows nothing"),
+        (PROSE, {"source": SSE}, "the formula needs a slide"),
+        (PROSE, {"source": "> **Claim 1.** It is so."}, "the claim needs a slide"),
+        (PROSE, {"source": "## Summary\n\nIt is so."}, "the summary needs a slide"),
+        (PROSE, {"source": SSE} | with_slide(show="formula", lines=["$x, c$"]), r"what \ell means"),
+        (PROSE, {"source": "> If $u < l$, stay."} | with_slide(show="claim"), "what l, u means"),
     ],
 )
 def test_a_spoiled_cell_is_caught(index, change, fault, cells, tmp_path):
