@@ -55,7 +55,7 @@ sphinx:
 
     templates_path: [book/_templates]
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, print.css]
     html_js_files: [book.js]
     html_context: { default_mode: auto }
     html_copy_source: false

@@ -27,8 +27,8 @@ jobs:
       - run: python -m tools.make test
 
   build:
-    runs-on: ubuntu-latest # comes with chromium
-    timeout-minutes: 45
+    runs-on: ubuntu-latest # comes with chromium, firefox and geckodriver
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
