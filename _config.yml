@@ -39,6 +39,7 @@ sphinx:
       - tools.printing
       - tools.downloads
       - tools.teaching.pages
+      - tools.teaching.quizzes
     language: en
     numfig: false
     myst_heading_anchors: 3
