@@ -141,6 +141,10 @@ def test_own_files_come_back_labeled_and_go_nowhere_else(new_reader, serve, site
     for found in [from_text, pd.read_excel(copy)]:
         pd.testing.assert_frame_equal(found.drop(columns="cluster"), table)
         assert found["cluster"].tolist() == kinds.tolist()
+    reader.type_over("FILE =", "raise ValueError('in /drive/geheim.csv:3')")
+    reader.run_all()
+    expect(reader.app.locator(".jp-OutputArea").first).to_contain_text("geheim.csv")
+    reader.page.wait_for_timeout(1000)  # JupyterLab looks for links in a message once it is shown.
     # The server was asked for files of its own and nothing else, and no other was asked at all.
     assert [line for line in received if not line.startswith("GET ") or "geheim" in line] == []
     assert reader.strays == []

@@ -2,6 +2,7 @@
 const find = (selector) => document.querySelector(selector);
 const requested = new URLSearchParams(location.search).get("path") ?? "01-theory.ipynb";
 const frame = find("iframe");
+const published = new Set(); // The paths of the site's own files and folders.
 const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
 
 function explainServing() {
@@ -44,14 +45,30 @@ function followKernel(app) {
   const status = session?.kernelDisplayStatus;
   if (status === "idle") showState("Python is ready.");
   else if (status === "busy") showState("Running…");
-  else if (!session || session.hasNoKernel && session.isReady) showState("");
+  else if (!session || (session.hasNoKernel && session.isReady)) showState("");
   else if (find("progress").hidden) showState("Starting Python…", true);
 }
 
-/** The notebook as the site has it now, or null if it is the reader's own. */
-async function original(path) {
-  const response = await fetch(`files/${encodeURI(path)}`, { cache: "no-cache" });
-  return response.ok ? response.json() : null;
+const fromSite = async (path) => (await fetch(encodeURI(path), { cache: "no-cache" })).json();
+
+async function listSite(folder = "") {
+  for (const { path, type } of (await fromSite(`api/contents/${folder}all.json`)).content) {
+    published.add(path);
+    if (type === "directory") await listSite(`${path}/`);
+  }
+}
+
+// JupyterLite asks the site about every folder, and about every path in an error message. That
+// would tell it the names of a reader's own files, so such questions are answered here.
+function keepNamesPrivate() {
+  const ask = frame.contentWindow.fetch;
+  frame.contentWindow.fetch = async (request, options) => {
+    const address = String(request.url ?? request);
+    if (address.includes("/api/resolvePath")) return new Response("{}", { status: 404 });
+    const folder = address.match(/\/api\/contents\/(.+)\/all\.json$/)?.[1];
+    const isOwn = folder && !published.has(decodeURIComponent(folder));
+    return isOwn ? new Response('{"content": []}') : ask(request, options);
+  };
 }
 
 async function followNotebook(app) {
@@ -64,14 +81,19 @@ async function followNotebook(app) {
   history.replaceState(null, "", `?path=${encodeURIComponent(context.path)}`);
   document.title = `${panel.title.label}: K-Means, Step by Step`;
   await context.ready;
-  const edition = context.model.getMetadata("edition");
-  const latest = edition && (await original(context.path))?.metadata.edition;
+  const latest = published.has(context.path) && (await fromSite(`files/${context.path}`)).metadata.edition;
   if (panel !== app.shell.currentWidget) return;
   find("#run").disabled = find("#download").disabled = false;
   find("#reset").disabled = !latest;
-  if (latest && latest !== edition) {
+  if (latest && latest !== context.model.getMetadata("edition")) {
     tell("This is your saved copy. The book has a newer edition of it, which Start over brings.");
   }
+}
+
+function download(app) {
+  const { context, title } = app.shell.currentWidget;
+  const href = URL.createObjectURL(new Blob([context.model.toString()], { type: "application/x-ipynb+json" }));
+  Object.assign(document.createElement("a"), { href, download: title.label }).click();
 }
 
 async function startOver(app) {
@@ -107,7 +129,10 @@ function acceptDrops(app) {
 async function start() {
   find("header").hidden = frame.hidden = false;
   followLoading();
+  await listSite();
   frame.src = `lab/index.html?mode=single-document&path=${encodeURIComponent(requested)}`;
+  await new Promise((resolve) => (frame.onload = resolve));
+  keepNamesPrivate();
   while (!frame.contentWindow.jupyterapp) await pause();
   const app = frame.contentWindow.jupyterapp;
   await app.restored;
@@ -115,7 +140,7 @@ async function start() {
     tell("Here Python cannot open files of your own: that takes an https address, in a window that is not private.");
   }
   find("#run").onclick = () => app.commands.execute("notebook:run-all-cells");
-  find("#download").onclick = () => app.commands.execute("docmanager:download");
+  find("#download").onclick = () => download(app);
   find("#reset").onclick = () => startOver(app);
   acceptDrops(app);
   app.shell.currentChanged.connect(() => followNotebook(app));
