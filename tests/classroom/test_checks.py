@@ -1,6 +1,9 @@
 """Every check passes its solution, waits on its blank, and names each typical mistake."""
 
+import ast
+import logging
 import re
+import sys
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -8,14 +11,20 @@ from pathlib import Path
 import pytest
 
 from book.exercises.checks import checks_of, objection
-from book.exercises.checks.kinds import Function, Value
+from book.exercises.checks.kinds import Function, Value, WrongAnswerError, call
+from book.exercises.checks.matching import same
 from classroom import EXERCISES
 from classroom.marking import HIDDEN_SEED
 from classroom.worksheets import blank, exercises, read, worksheets
+from tests.classroom.mutants import difference, mutants, with_a_step_limit
 
 SOLVED = {name: read(path) for name, path in worksheets().items()}
 CHECKED = {e.number: (name, e) for name in SOLVED for e in exercises(SOLVED[name]) if e.check}
-WRONG = tomllib.loads(Path(__file__).with_name("wrong_answers.toml").read_text(encoding="utf-8"))
+WRONG, RIGHT, EQUIVALENT = (
+    tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    for name in ("wrong_answers", "right_answers", "equivalent_mutants")
+)
+SEEDS = 0, HIDDEN_SEED
 
 
 @pytest.fixture(autouse=True)
@@ -92,6 +101,53 @@ def test_other_right_answers_pass(number, code):
     assert verdict(number, f"import math\nimport numpy as np\n{code}") == ""
 
 
+@pytest.mark.parametrize("number", RIGHT)
+def test_right_functions_in_other_styles_pass(number):
+    for code in RIGHT[number]:
+        assert [verdict(number, code, seed) for seed in SEEDS] == ["", ""], code
+
+
+def judge(check):
+    """Return a test of whether an answer passes with any seed. It spends no time on messages."""
+    if not isinstance(check, Function):
+        return lambda answer: not objection({"answer": check}, {"answer": answer})
+    draws = [check.drawn(seed) for seed in SEEDS]
+
+    def passes(answer, cases):
+        try:
+            results = ((call(answer, c.inputs, check.allowed)[0], c.expected) for c in cases)
+            return all(same(result, expected, check.form) for result, expected in results)
+        except WrongAnswerError:
+            return False
+
+    return lambda answer: passes(answer, check.cases) and any(passes(answer, d) for d in draws)
+
+
+def survivors(number, statement, name):
+    passes, given = judge(checks_of(number)[name]), given_names(CHECKED[number][0])
+    for mutant in mutants(statement):
+        names, code = dict(given), compile(with_a_step_limit(mutant), "mutant", "exec")
+        try:
+            exec(code, names)
+        except Exception:  # A spoiled value, such as 1 / 0, is no answer at all.
+            continue
+        if passes(names[name]):
+            yield difference(statement, mutant)
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")  # Python foresees that 2[0] will fail.
+@pytest.mark.parametrize("number", [number for number in CHECKED if number[0].isdigit()])
+def test_of_all_small_changes_to_a_solution_only_the_equivalent_pass(number):
+    statements = {
+        node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.targets[0]): node
+        for node in ast.parse(solution(number)).body
+        if isinstance(node, ast.FunctionDef | ast.Assign)
+    }
+    found = {m for name in checks_of(number) for m in survivors(number, statements[name], name)}
+    # For a new one, add a case that it fails, or give its reason in equivalent_mutants.toml.
+    assert found - {""} == set(EQUIVALENT.get(number, ()))
+
+
 @pytest.mark.parametrize(
     ("code", "says"),
     [
@@ -104,6 +160,7 @@ def test_other_right_answers_pass(number, code):
         ("total = lambda X, C: 'seven'", "it gives: 'seven' it should give: 7"),
         ("total = lambda X, C: print(7)", "returns nothing"),
         ("total = lambda X, C: X.fill(0) or 7", "changes the caller's `X`"),
+        ("total = lambda X, C: print('near', X[1]) or 3", "it prints: near [3. 4.] it gives: 3"),
         ("total = 7", "should be a function"),
     ],
 )
@@ -155,3 +212,19 @@ def test_an_endless_loop_is_stopped(monkeypatch):
     monkeypatch.setattr("book.exercises.checks.watching.PATIENCE", 0.2)
     code = "def total(X, C):\n    i = 0\n    while i < 3:\n        x = X[i]"
     assert "Can its loop end?" in verdict("4.4", code)
+
+
+@pytest.mark.parametrize("has_logged_before", [False, True])
+def test_a_right_answer_may_print_and_log_and_nothing_gets_out(
+    has_logged_before, monkeypatch, capsys
+):
+    handlers = [logging.StreamHandler(sys.stderr)] * has_logged_before
+    monkeypatch.setattr(logging.getLogger(), "handlers", handlers)
+    noise = "print(1), print(2, file=sys.stderr), logging.warning('3'), warnings.warn('4')"
+    given_names("04-scikit-learn")
+    capsys.readouterr()
+    noisy = f"right = total\ntotal = lambda *a: ({noise}, right(*a))[-1]"
+    assert verdict("4.4", f"import logging, sys, warnings\n{solution('4.4')}\n{noisy}") == ""
+    assert capsys.readouterr() == ("", "")
+    logging.warning("afterward")
+    assert "afterward" in capsys.readouterr().err

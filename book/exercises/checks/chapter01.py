@@ -14,7 +14,7 @@ LOST_POINTS = [[2, 1], [6, 1], [-2, 1], [2, 3], [2, -1]]
 
 def draw_summary(rng: np.random.Generator) -> Case:
     X = rng.normal(0, 5, (12, 3))
-    result = km.lloyd(X, X[:4])
+    result = km.lloyd(X, X[:5])
     inputs = {"sizes": np.bincount(result.labels), "centers": result.centers}
     return Case(inputs, km.lloyd(X, X[:1]).cost - result.cost)
 

@@ -5,7 +5,8 @@ import numpy as np
 import kmeans_lib as km
 from kmeans_lib.support.arrays import Floats
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
+from .samples import CLOUD, centers_of
 
 METRICS = [km.Minkowski(p) for p in (1, 2, np.inf)]
 JUDGED = np.array([[5.0, -3], [-5, 1], [3, 6]])
@@ -20,14 +21,17 @@ def draw_pair(rng: np.random.Generator) -> Case:
     return Case({"a": a, "b": b, "p": p}, km.Minkowski(p).distance(a, b))
 
 
+def one_step(X: Floats, metric: km.Minkowski) -> Case:
+    centers = centers_of(X, km.assign(X, X[:5], metric=metric).clusters, metric.p)
+    return Case({"X": X, "centers": X[:5], "p": metric.p}, centers)
+
+
 def draw_step(rng: np.random.Generator) -> Case:
-    X, metric = rng.normal(0, 5, (9, 3)), METRICS[rng.integers(3)]
-    centers = [center(X[rows], metric) for rows in km.assign(X, X[:2], metric=metric).clusters]
-    return Case({"X": X, "centers": X[:2], "p": metric.p}, centers)
+    return one_step(rng.normal(0, 5, (12, 3)), METRICS[rng.integers(3)])
 
 
 def draw_directions(rng: np.random.Generator) -> Case:
-    points = rng.normal(2, 3, (4, 3))
+    points = rng.normal(2, 3, (6, 3))
     return Case({"points": points}, center(points, km.Cosine()))
 
 
@@ -78,6 +82,8 @@ CHECKS: Sheet = {
                         "that is half the width of the cluster, and not its middle.": [[4.5]],
                     },
                 ),
+                *(one_step(CLOUD, metric) for metric in METRICS[:2]),
+                *and_magnified(one_step(CLOUD, METRICS[2]), "X", "centers", power=1),
             ],
             draw_step,
             allowed=["assign"],

@@ -3,18 +3,14 @@
 import numpy as np
 
 import kmeans_lib as km
-from kmeans_lib import datasets
 from kmeans_lib.support.arrays import Floats
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 from .matching import in_any_order
+from .samples import CLOUD, UNEVEN, centers_of, two_groups, whole_runs
 
 D = np.ones((100, 1, 3)) - np.ones((4, 3))
 UNSTARTED = "the first assignment passes for no change, so the centers are never updated."
-
-
-def two_groups(rng: np.random.Generator) -> Floats:
-    return datasets.blobs([[0, 0, 0], [6, 2, 4]], 5, 2, seed=int(rng.integers(1000)))[0]
 
 
 def draw_run(rng: np.random.Generator) -> Case:
@@ -22,33 +18,37 @@ def draw_run(rng: np.random.Generator) -> Case:
     return Case({"X": X, "centers": X[:2]}, km.lloyd(X, X[:2]).centers)
 
 
-def draw_capped_run(rng: np.random.Generator) -> Case:
-    X, max_iter = two_groups(rng), int(rng.integers(1, 4))
-    last = list(km.lloyd_steps(X, X[:2]))[: max_iter + 1][-1]
-    inputs = {"X": X, "centers": X[:2], "max_iter": max_iter}
+def capped_run(X: Floats, k: int, max_iter: int) -> Case:
+    last = list(km.lloyd_steps(X, X[:k]))[: max_iter + 1][-1]
+    inputs = {"X": X, "centers": X[:k], "max_iter": max_iter}
     return Case(inputs, (last.centers, last.labels, last.converged))
 
 
+def draw_capped_run(rng: np.random.Generator) -> Case:
+    return capped_run(two_groups(rng), 2, int(rng.integers(1, 4)))
+
+
 def draw_members(rng: np.random.Generator) -> Case:
-    X = two_groups(rng)
-    result = next(km.lloyd_steps(X, rng.normal(3, 3, (2, 3))))  # No cluster is empty.
+    X = rng.normal(0, 5, (16, 3))
+    result = next(km.lloyd_steps(X, rng.normal(0, 3, (5, 3))))  # No cluster is empty.
     ranking = result.point_costs.argsort().tolist()
     inputs = {"X": X, "labels": result.labels, "centers": result.centers}
     return Case(inputs, [min(rows, key=ranking.index) for rows in result.clusters])
 
 
 def draw_moves(rng: np.random.Generator) -> Case:
-    old, lengths = rng.normal(0, 5, (3, 2)), rng.uniform(0, 1.25, 3)
-    new = old + np.outer(lengths, [0.6, -0.8])
+    old, lengths = rng.normal(0, 5, (3, 3)), rng.uniform(0, 1.25, 3)
+    new = old + np.outer(lengths, [2 / 7, -3 / 7, 6 / 7])
     return Case({"old": old, "new": new, "tol": 1}, all(lengths <= 1))
 
 
 def draw_empty_cluster(rng: np.random.Generator) -> Case:
-    X = two_groups(rng)
-    centers = np.vstack([[99, 99, 99], X[:2]])
-    first, second, *_ = km.lloyd_steps(X, X[:2])
-    inputs = {"X": X, "labels": first.labels + 1, "centers": centers}
-    return Case(inputs, [next(km.lloyd_steps(X, centers)).centers[0], *second.centers])
+    X, empty = rng.normal(0, 5, (12, 3)), rng.integers(5)
+    centers = np.insert(X[:4], empty, 99, axis=0)
+    means = centers_of(X, km.assign(X, X[:4]).clusters)
+    inputs = {"X": X, "labels": km.assign(X, centers).labels, "centers": centers}
+    revived = next(km.lloyd_steps(X, centers)).centers[empty]
+    return Case(inputs, np.insert(means, empty, revived, axis=0))
 
 
 def move(old: object, new: object, settled: bool, mistake: str) -> Case:
@@ -81,13 +81,17 @@ CHECKS: Sheet = {
                         "the point nearest to a center can belong to another cluster.": [2, 3],
                     },
                 ),
-                Case(
-                    {
-                        "X": [[0, 3], [20, 1], [2, 2], [9, 9], [21, 0.5], [9, 11]],
-                        "labels": np.array([2, 0, 2, 1, 0, 1]),
-                        "centers": [[20, 0], [9, 10.5], [0, 0]],
-                    },
-                    [1, 5, 2],
+                *and_magnified(
+                    Case(
+                        {
+                            "X": [[0, 3], [20, 1], [2, 2], [9, 9], [21, 0.5], [9, 11]],
+                            "labels": np.array([2, 0, 2, 1, 0, 1]),
+                            "centers": [[20, 0], [9, 10.5], [0, 0]],
+                        },
+                        [1, 5, 2],
+                    ),
+                    "X",
+                    "centers",
                 ),
             ],
             draw_members,
@@ -96,12 +100,15 @@ CHECKS: Sheet = {
     "3.3": {
         "loop": Function(
             [
-                Case({"X": [[0], [2], [10], [12]], "centers": start}, end, {UNSTARTED: start})
-                for start, end in [
-                    ([[12], [13]], [[1], [11]]),
-                    ([[13], [12]], [[1], [11]]),
-                    ([[0]], [[6]]),
-                ]
+                *(
+                    Case({"X": [[0], [2], [10], [12]], "centers": start}, end, {UNSTARTED: start})
+                    for start, end in [
+                        ([[12], [13]], [[1], [11]]),
+                        ([[13], [12]], [[1], [11]]),
+                        ([[0]], [[6]]),
+                    ]
+                ),
+                *whole_runs("centers"),
             ],
             draw_run,
             in_any_order,
@@ -111,6 +118,8 @@ CHECKS: Sheet = {
     "3.4": {
         "settled": Function(
             [
+                Case({"old": [[1, 2]], "new": [[1, 2]], "tol": 0.01}, True),
+                Case({"old": [[1, 2]], "new": [[1.3, 2.4]], "tol": 0.01}, False),
                 move([[9, 9]], [[5, 5]], False, "a move keeps its sign, so it can count as small."),
                 move([[4, 4]], [[5, 3]], False, "moves in opposite directions cancel."),
                 move([[1000]], [[1001]], False, "a move counts for less far from the origin."),
@@ -120,6 +129,8 @@ CHECKS: Sheet = {
                 move([[1], [2]], [[1.008], [2.008]], True, "it adds up the centers' moves."),
                 move([[0]], [[0.01]], True, "a move of exactly tol is no farther than tol."),
                 Case({"old": [[0, 0]], "new": [[0.006, 0.006]], "tol": 0.01}, True),
+                Case({"old": [[1, 1, 1]], "new": [[1, 1, 4]], "tol": 2}, False),
+                Case({"old": [[1, 1, 1]], "new": [[1, 1, 4]], "tol": 5}, True),
             ],
             draw_moves,
         )
@@ -129,7 +140,7 @@ CHECKS: Sheet = {
             [
                 Case(
                     {
-                        "X": [[100], [101], [110], [111]],
+                        "X": [[101], [100], [110], [111]],
                         "labels": np.array([0, 0, 0, 0]),
                         "centers": [[105], [500]],
                     },
@@ -148,6 +159,15 @@ CHECKS: Sheet = {
                         "centers": [[50, 50], [0, 1], [10, 1]],
                     },
                     [[10, 6], [0, 1], [11, 2]],
+                ),
+                # The farthest point has neither the largest gap nor the largest sum of gaps.
+                Case(
+                    {
+                        "X": [[0, 0, 7], [4, 4, 4], [2, 3, 6.5], [-6, -1, -0.5]],
+                        "labels": np.array([0, 0, 0, 0]),
+                        "centers": [[0, 0, 0], [50, 50, 50]],
+                    },
+                    [[0, 1.5, 4.25], [2, 3, 6.5]],
                 ),
             ],
             draw_empty_cluster,
@@ -171,7 +191,10 @@ CHECKS: Sheet = {
                             True,
                         ),
                     },
-                )
+                ),
+                # This run needs exactly 8 updates.
+                *(capped_run(UNEVEN, 3, max_iter) for max_iter in (7, 8, 9)),
+                capped_run(CLOUD, 5, 20),
             ],
             draw_capped_run,
             allowed=["assign"],

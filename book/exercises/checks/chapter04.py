@@ -8,7 +8,7 @@ from sklearn.metrics import rand_score
 
 import kmeans_lib as km
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 
 OURS, THEIRS = np.array([0, 0, 0, 0, 0, 1, 1, 2, 2]), np.array([1, 1, 1, 2, 2, 1, 1, 0, 0])
 WITH_OUTLIER = np.array([[0.0], [1], [2], [3], [10], [11], [10_000]])
@@ -25,8 +25,8 @@ def draw_labelings(rng: np.random.Generator) -> Case:
 
 
 def draw_plan(rng: np.random.Generator) -> Case:
-    X = rng.normal(0, 5, (7, 2))
-    return Case({"X": X, "centers": X[:3]}, km.assign(X, X[:3], metric=km.TotalDistance()).cost)
+    X, centers = rng.normal(0, 5, (7, 3)), rng.normal(0, 5, (5, 3))
+    return Case({"X": X, "centers": centers}, km.assign(X, centers, metric=km.TotalDistance()).cost)
 
 
 def draw_lookup(rng: np.random.Generator) -> Case:
@@ -48,10 +48,12 @@ CHECKS: Sheet = {
     "4.2": {
         "same_clustering": Function(
             [
+                Case({"labels": np.array([0, 0, 1]), "other": np.array([0, 0, 1])}, True),
                 labelings([0, 0, 1], [1, 1, 0], True, "it compares the numbers themselves."),
                 labelings([0, 1, 2], [0, 0, 1], False, "it tests only one direction."),
                 labelings([0, 0, 1], [0, 1, 2], False, "it tests only one direction."),
                 labelings([0, 0, 1, 1], [0, 1, 0, 1], False, "it only counts clusters or sizes."),
+                Case({"labels": np.array([7, 30, 7]), "other": np.array([12, 5, 12])}, True),
             ],
             draw_labelings,
         )
@@ -67,7 +69,7 @@ CHECKS: Sheet = {
     },
     "4.4": {
         "total": Function(
-            [
+            and_magnified(
                 Case(
                     {"X": [[0, 0], [3, 4], [10, 2]], "centers": [[0, 0], [10, 0]]},
                     7,
@@ -75,8 +77,11 @@ CHECKS: Sheet = {
                         "it adds up the last point's distances to all the centers.": 12.198,
                         "that is the SSE. The total distance has no squares.": 29,
                     },
-                )
-            ],
+                ),
+                "X",
+                "centers",
+                power=1,
+            ),
             draw_plan,
         )
     },

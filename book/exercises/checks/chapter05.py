@@ -5,9 +5,9 @@ from scipy.stats import geom
 
 import kmeans_lib as km
 
-from .chapter03 import two_groups
-from .kinds import Case, Function, Sheet, Value, WrongAnswerError, numbers_like
+from .kinds import Case, Function, Sheet, Value, WrongAnswerError, and_magnified, numbers_like
 from .matching import in_any_order, numbers, show
+from .samples import two_groups, whole_runs
 
 COSTS = km.assign([0, 1, 4, 8, 10, 12], [0, 10]).point_costs
 PAIRS = [0, 1, 10, 11, 20, 21]
@@ -84,8 +84,23 @@ CHECKS: Sheet = {
                 ),
                 Case({"X": [[3, 1], [0, 0]], "k": 1}, [[3, 1]]),
                 Case(
-                    {"X": [[2, 2], [9, 2], [7, 8], [0, 7], [3, 1], [7, 7]], "k": 4},
-                    [[2, 2], [7, 8], [9, 2], [0, 7]],
+                    {"X": [[0, 0], [3, 3], [5, 0]], "k": 2},
+                    [[0, 0], [5, 0]],
+                    {
+                        "it adds up the gaps, which is the Manhattan distance.": [
+                            [0, 0],
+                            [3, 3],
+                        ]
+                    },
+                ),
+                Case({"X": [[0, 0], [5, 0], [4, 4]], "k": 2}, [[0, 0], [4, 4]]),
+                *and_magnified(
+                    Case(
+                        {"X": [[2, 2], [3, 1], [9, 2], [7, 8], [0, 7], [7, 7]], "k": 4},
+                        [[2, 2], [7, 8], [9, 2], [0, 7]],
+                    ),
+                    "X",
+                    power=1,
                 ),
             ],
             draw_spokes,
@@ -96,11 +111,17 @@ CHECKS: Sheet = {
     "5.5": {
         "final_sse": Function(
             [
-                Case(
-                    {"X": [[0], [2], [10], [12]], "centers": [[0], [20]]},
-                    4,
-                    {"a point's error is still written down only when its label changes.": 68},
-                )
+                *and_magnified(
+                    Case(
+                        {"X": [[0], [2], [10], [12]], "centers": [[0], [20]]},
+                        4,
+                        {"a point's error is still written down only when its label changes.": 68},
+                    ),
+                    "X",
+                    "centers",
+                    power=2,
+                ),
+                *whole_runs("cost"),
             ],
             draw_run,
             allowed=["assign"],

@@ -6,7 +6,7 @@ import numpy as np
 
 import kmeans_lib as km
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 from .matching import in_any_order
 
 CLUSTERS = [0] * 20, [3] * 20, [7] * 5
@@ -18,14 +18,14 @@ SPLIT = km.split_costliest(VALUES, BEFORE.centers)
 
 
 def draw_clusters(rng: np.random.Generator) -> Case:
-    sizes, centers = rng.integers(1, 30, 5), rng.normal(0, 5, (5, 2))
+    sizes, centers = rng.integers(1, 30, 6), rng.normal(0, 5, (6, 3))
     left = km.merge_cheapest(centers, centers, weights=sizes).centers
     gone = [j for j, center in enumerate(centers) if not np.isclose(left, center).all(1).any()]
     return Case({"sizes": sizes, "centers": centers}, gone)
 
 
 def draw_deletions(rng: np.random.Generator) -> Case:
-    X = rng.normal(0, 5, (9, 2))
+    X = rng.normal(0, 5, (9, 3))
     without = np.array([km.assign(X, np.delete(X[:4], j, axis=0)).cost for j in range(4)])
     return Case({"X": X, "centers": X[:4]}, without - km.assign(X, X[:4]).cost)
 
@@ -55,17 +55,40 @@ CHECKS: Sheet = {
         "cheapest_pair": Function(
             [
                 Case(
-                    {"sizes": np.array([50, 50, 1]), "centers": [[0], [2], [6]]},
-                    [1, 2],
+                    {"sizes": np.array([1, 50, 50]), "centers": [[6], [0], [2]]},
+                    [0, 2],
                     {
                         "it merges a cluster with itself.": [0, 0],
-                        "it picks the nearest centers, whatever the sizes.": [0, 1],
+                        "it picks the nearest centers, whatever the sizes.": [1, 2],
                     },
                 ),
                 Case(
                     {"sizes": np.array([8, 8, 1]), "centers": [[0], [2], [7]]},
                     [0, 1],
                     {"the distance is not squared, or the sizes' factor is not Claim 4's.": [1, 2]},
+                ),
+                *and_magnified(
+                    Case(
+                        {"sizes": np.array([100, 100, 1, 1]), "centers": [[0], [2], [50], [60]]},
+                        [2, 3],
+                    ),
+                    "centers",
+                ),
+                Case({"sizes": np.array([2, 2, 2]), "centers": [[0], [0.02], [0.03]]}, [1, 2]),
+                # The nearest pair has neither the least largest gap nor the least sum of gaps.
+                Case(
+                    {
+                        "sizes": np.full(6, 2),
+                        "centers": [
+                            [0, 0, 0],
+                            [4, 4, 4],
+                            [50, 0, 0],
+                            [50, 0, 7],
+                            [0, 50, 0],
+                            [3, 53, 5],
+                        ],
+                    },
+                    [4, 5],
                 ),
             ],
             draw_clusters,
@@ -75,16 +98,22 @@ CHECKS: Sheet = {
     "6.4": {
         "deletion_rises": Function(
             [
-                Case(
-                    {"X": [[0], [2], [10], [20]], "centers": [[1], [10], [20]]},
-                    [162, 81, 100],
-                    {"it does not subtract what the points pay now.": [164, 81, 100]},
+                *and_magnified(
+                    Case(
+                        {"X": [[0], [2], [10], [20]], "centers": [[10], [20], [1]]},
+                        [81, 100, 162],
+                        {"it does not subtract what the points pay now.": [81, 100, 164]},
+                    ),
+                    "X",
+                    "centers",
+                    power=2,
                 ),
                 Case(
                     {"X": [[0], [2], [10]], "centers": [[1], [10], [50]]},
                     [162, 81, 0],
                     {"a center with no points needs an entry too.": [162, 81]},
                 ),
+                Case({"X": [[0], [4], [10]], "centers": [[1], [10]]}, [126, 81]),
             ],
             draw_deletions,
         )

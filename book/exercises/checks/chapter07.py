@@ -20,7 +20,9 @@ def draw_split(rng: np.random.Generator) -> Case:
     after, parent = rng.permutation(np.arange(10) % 5), int(rng.integers(4))
     before = np.array([0, 1, 2, 3, parent])[after]
     halves = after[before == parent] // 4
-    return Case({"labels": before, "parent": parent, "halves": halves, "new": 4}, after)
+    new = int(rng.integers(4, 9))
+    after[after == 4] = new
+    return Case({"labels": before, "parent": parent, "halves": halves, "new": new}, after)
 
 
 CHECKS: Sheet = {
@@ -76,6 +78,22 @@ CHECKS: Sheet = {
                         "new": 3,
                     },
                     [3, 0, 2, 1],
+                ),
+                Case(
+                    {
+                        "labels": np.array([0, 3, 3]),
+                        "parent": 3,
+                        "halves": np.array([1, 0]),
+                        "new": 2,
+                    },
+                    [0, 2, 3],
+                    {
+                        "it takes the next number, and not the one that it is given as `new`.": [
+                            0,
+                            4,
+                            3,
+                        ]
+                    },
                 ),
             ],
             draw_split,

@@ -106,11 +106,11 @@ CHECKS: Sheet = {
         "median_trip": Function(
             [
                 Case(
-                    {"trips": [30, 10, 20], "populations": [8, 1, 1]},
-                    30,
+                    {"trips": [50, 40, 10, 30, 20], "populations": [1, 8, 1, 1, 1]},
+                    40,
                     {
-                        "it counts towns, and not people.": 20,
-                        "the trips are sorted, but the populations keep their old order.": 10,
+                        "it counts towns, and not people.": 30,
+                        "the trips are sorted, but the populations keep their old order.": 20,
                     },
                 ),
                 Case(

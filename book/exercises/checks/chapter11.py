@@ -22,8 +22,8 @@ def draw_tables(rng: np.random.Generator) -> Case:
 
 
 def draw_gaps(rng: np.random.Generator) -> Case:
-    column, X = rng.permutation([-1, -1, 0, 0, 1, 2]), rng.uniform(0, 9, (6, 2))
-    X[column < 0, rng.integers(2)] = np.nan
+    column, X = rng.permutation([-1, -1, 0, 0, 1, 2]), rng.uniform(0, 9, (6, 3))
+    X[column < 0, rng.integers(3)] = np.nan
     return Case({"X": X, "labels": column[column >= 0]}, column)
 
 
@@ -57,6 +57,12 @@ CHECKS: Sheet = {
                     {"one gap is enough to leave a row out, so the counts differ.": ValueError},
                 ),
                 Case({"X": [[5, 1], [2, 2], [9, 9]], "labels": np.array([2, 0, 1])}, [2, 0, 1]),
+                Case(
+                    {"X": [[1, 1], [np.nan, np.nan], [9, 9]], "labels": np.array([1, 0])},
+                    [1, -1, 0],
+                    {"it counts a row once for each of its gaps.": [1, -1, -1, 0]},
+                    "One row here has two gaps. It is still one row, with one label.",
+                ),
             ],
             draw_gaps,
         )
@@ -82,6 +88,11 @@ CHECKS: Sheet = {
                     [1],
                     {"rounding gave this constant column a tiny deviation.": [1 / FLAT.std()]},
                 ),
+                Case(
+                    {"new": [[6, 6, 1e9 + 6]], "old": [[0, 5, 1e9]] * 4 + [[5, 0, 1e9]]},
+                    [2.5, 1, 6],
+                ),
+                Case({"new": [[1.7, 13]], "old": [[0.7, 10], [0.7, 10], [0.7, 13]]}, [1, 1.4142]),
             ],
             draw_tables,
         )

@@ -6,6 +6,7 @@ import kmeans_lib as km
 
 from .kinds import Case, Function, Mistakes, Sheet, Value
 from .matching import in_any_order
+from .samples import centers_of
 
 STEP = np.array([150, 15])
 LABELS, MOVES = np.array([0, 0, 1, 1, 2]), np.array([1, 0, 3])
@@ -19,13 +20,13 @@ def image(pixels: list[int], palette: list[int], after: list[float], mistakes: M
 
 
 def draw_image(rng: np.random.Generator) -> Case:
-    pixels = rng.integers(256, size=(8, 3), dtype=np.uint8)
-    _, after_one_update, *_ = km.lloyd_steps(pixels, pixels[:2])
-    return Case({"pixels": pixels, "palette": pixels[:2]}, after_one_update.centers)
+    pixels = rng.integers(256, size=(12, 3), dtype=np.uint8)
+    after = centers_of(pixels.astype(float), km.assign(pixels, pixels[:5]).clusters)
+    return Case({"pixels": pixels, "palette": pixels[:5]}, after)
 
 
 def draw_pieces(rng: np.random.Generator) -> Case:
-    X, sizes = rng.normal(0, 5, (12, 2)), rng.permutation([2, 3, 7])
+    X, sizes = rng.normal(0, 5, (12, 3)), rng.permutation([2, 3, 7])
     pieces = [km.lloyd(piece, X[:1]) for piece in np.split(X, sizes.cumsum()[:-1])]
     means, sses = np.vstack([piece.centers for piece in pieces]), [piece.cost for piece in pieces]
     whole = km.lloyd(X, X[:1])

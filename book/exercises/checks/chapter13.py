@@ -6,7 +6,7 @@ from sklearn.preprocessing import scale
 
 import kmeans_lib as km
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 
 SPENDS = np.array([10, 100, 1_000, 10_000])
 HALVES = [km.kmeans(x, 2).labels for x in (SPENDS, np.log(SPENDS), np.log1p(SPENDS / 1000))]
@@ -30,7 +30,7 @@ def draw_months(rng: np.random.Generator) -> Case:
 
 
 def draw_centers(rng: np.random.Generator) -> Case:
-    old, new = rng.normal(0, 5, (2, 5, 2))
+    old, new = rng.normal(0, 5, (2, 5, 3))
     return Case({"old": old, "new": new}, new[linear_sum_assignment(old @ new.T, True)[1]])
 
 
@@ -86,6 +86,11 @@ CHECKS: Sheet = {
                         "customers who make the same move are counted once.": [[0, 1], [0, 0]],
                     },
                 ),
+                Case(
+                    months([1, 2], [0, 1], [1, 2], [1, 1], 3),
+                    [[0, 1, 0], [0, 1, 0], [0, 0, 0]],
+                    hint="Nobody is in the last cluster here, and the table must still be k by k.",
+                ),
             ],
             draw_months,
         )
@@ -93,13 +98,18 @@ CHECKS: Sheet = {
     "13.5": {
         "renumbered": Function(
             [
-                Case(
-                    {"old": [[0], [10], [20]], "new": [[11], [21], [1]]},
-                    [1, 11, 21],
-                    {
-                        "it applies the matching backward.": [21, 1, 11],
-                        "return the centers themselves, and not their order.": [2, 0, 1],
-                    },
+                *and_magnified(
+                    Case(
+                        {"old": [[0], [10], [20]], "new": [[11], [21], [1]]},
+                        [1, 11, 21],
+                        {
+                            "it applies the matching backward.": [21, 1, 11],
+                            "return the centers themselves, and not their order.": [2, 0, 1],
+                        },
+                    ),
+                    "old",
+                    "new",
+                    power=1,
                 ),
                 Case(
                     {"old": [[3], [0]], "new": [[2], [7]]},
@@ -114,6 +124,7 @@ CHECKS: Sheet = {
                     [[-3, 4], [0, 0]],
                     {"it adds up the distances, and not their squares.": [[0, 0], [-3, 4]]},
                 ),
+                Case({"old": [[0], [0.1]], "new": [[0.11], [0.01]]}, [0.01, 0.11]),
             ],
             draw_centers,
         )

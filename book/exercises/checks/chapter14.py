@@ -35,7 +35,7 @@ def draw_counts(rng: np.random.Generator) -> Case:
 
 def draw_batch(rng: np.random.Generator) -> Case:
     """Choose the means, scatter each text's real tokens around its mean, and pad with noise."""
-    means, tokens = rng.normal(0, 3, (3, 2)), rng.normal(0, 3, (3, 5, 2))
+    means, tokens = rng.normal(0, 3, (3, 4)), rng.normal(0, 3, (3, 5, 4))
     sizes = rng.permutation(5)[:3] + 1
     for text, size, mean in zip(tokens, sizes, means, strict=True):
         text[:size] += mean - text[:size].mean(axis=0)
@@ -45,7 +45,7 @@ def draw_batch(rng: np.random.Generator) -> Case:
 
 def draw_labels(rng: np.random.Generator) -> Case:
     """Give each cluster a majority of one topic, and fewer strays from the others."""
-    labels, topics, strays = [], [], rng.integers(0, 4, 4)
+    labels, topics, strays = [], [], rng.integers(0, 4, 5)
     for j, count in enumerate(strays):
         main, *others = rng.permutation(3)
         members = [main] * (count + rng.integers(1, 4)) + list(rng.choice(others, count))

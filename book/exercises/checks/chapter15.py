@@ -5,7 +5,7 @@ import numpy as np
 import kmeans_lib as km
 from kmeans_lib.support.arrays import Floats
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 from .matching import in_any_order
 
 PIXELS, PATCH, CENTERS = 256**2, 4**2, 4096
@@ -20,9 +20,9 @@ def offsets(lengths: Floats, rng: np.random.Generator) -> Floats:
 
 
 def draw_members(rng: np.random.Generator) -> Case:
-    centers, labels = rng.normal(0, 5, (3, 3)), rng.permutation(np.arange(12) % 3)
-    winners = [rng.choice(np.flatnonzero(labels == j)) for j in range(3)]
-    lengths = rng.uniform(2.1, 2.5, 12)
+    centers, labels = rng.normal(0, 5, (5, 3)), rng.permutation(np.arange(15) % 5)
+    winners = [rng.choice(np.flatnonzero(labels == j)) for j in range(5)]
+    lengths = rng.uniform(2.1, 2.5, 15)
     lengths[winners] = 2
     X = centers[labels] + offsets(lengths, rng)
     return Case({"X": X, "labels": labels, "centers": centers}, winners)
@@ -61,7 +61,7 @@ CHECKS: Sheet = {
     },
     "15.3": {
         "most_central": Function(
-            [
+            and_magnified(
                 Case(
                     {
                         "X": [[0, 6], [0, 3], [0, -9], [2, 0], [3, 0]],
@@ -74,8 +74,10 @@ CHECKS: Sheet = {
                         "it counts within the cluster, and not among the rows of X.": [1, 1],
                         "it picks the farthest members.": [2, 3],
                     },
-                )
-            ],
+                ),
+                "X",
+                "centers",
+            ),
             draw_members,
         )
     },
@@ -104,8 +106,8 @@ CHECKS: Sheet = {
             [
                 Case(
                     {
-                        "q": [0],
-                        "centers": [[1], [-3.5], [9], [6], [-20]],
+                        "q": [30],
+                        "centers": [[31], [26.5], [39], [36], [10]],
                         "radii": [1, 10, 7, 3, 5],
                         "best": 3,
                     },

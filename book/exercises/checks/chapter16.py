@@ -23,7 +23,7 @@ def draw_bells(rng: np.random.Generator) -> Case:
 
 def draw_tenths(rng: np.random.Generator) -> Case:
     """Each point comes as ten copies, which are dealt out whole among the clusters."""
-    k, d = rng.integers(2, 5, 2)
+    k, d = 5, rng.integers(2, 5)
     X = rng.normal(3, 4, (7, d))
     copies = 1 + rng.multinomial(10 - k, rng.dirichlet(np.ones(k)), len(X))
     clusters = [X.repeat(counts, axis=0) for counts in copies.T]
@@ -87,7 +87,7 @@ CHECKS: Sheet = {
                 ),
                 Case(
                     {
-                        "X": [[1], [500]],
+                        "X": [[1], [5000]],
                         "shares": [0.5, 0.5],
                         "centers": [[0], [2]],
                         "variances": [1, 1],

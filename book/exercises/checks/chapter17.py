@@ -6,7 +6,7 @@ import numpy as np
 
 import kmeans_lib as km
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Function, Sheet, Value, and_magnified
 
 HOUSES = [0, 1, 2, 3, 10, 11, 78]
 FOUR = [0, 4, 7, 12]
@@ -66,6 +66,11 @@ CHECKS: Sheet = {
         "load": Function(
             [
                 Case(
+                    {"table": [[9, 1]], "rooms": np.array([2, 1])},
+                    [1],
+                    {"it returns the numbers of the seats, and not of their vans.": [2]},
+                ),
+                Case(
                     {"table": [[1, 2], [3, 9], [4, 20]], "rooms": np.array([2, 1])},
                     [1, 0, 0],
                     {
@@ -76,11 +81,6 @@ CHECKS: Sheet = {
                 Case(
                     {"table": [[9, 1, 9], [9, 9, 1], [1, 9, 9]], "rooms": np.array([3, 1, 1])},
                     [1, 2, 0],
-                ),
-                Case(
-                    {"table": [[9, 1]], "rooms": np.array([2, 1])},
-                    [1],
-                    {"it returns the numbers of the seats, and not of their vans.": [2]},
                 ),
             ],
             draw_vans,
@@ -120,6 +120,11 @@ CHECKS: Sheet = {
                 ),
                 Case({"x": [1, 3, 8], "k": 1, "least": 1}, 26),
                 Case({"x": [0, 2, 3, 5], "k": 3, "least": 1}, 0.5),
+                *and_magnified(
+                    Case({"x": [0, 10, 11, 12, 13], "k": 2, "least": 2}, 52), "x", power=2
+                ),
+                Case({"x": [1, 1, 1, 5, 9, 9], "k": 2, "least": 3}, 32 / 3),
+                Case({"x": [0, 2, 5, 9, 14, 20], "k": 5, "least": 1}, 2),
             ],
             draw_classes,
         )

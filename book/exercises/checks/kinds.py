@@ -7,15 +7,14 @@ result is a worked-out case, or what a library gives, or is chosen first and the
 import copy
 import textwrap
 import traceback
-import warnings
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from .matching import Form, as_given, in_any_order, numbers, same, shaped_like, show
-from .watching import Watch
+from .watching import Watch, overheard
 
 Check: TypeAlias = Callable[[Any, int], None]
 Sheet: TypeAlias = dict[str, dict[str, Check]]
@@ -23,6 +22,8 @@ Sheet: TypeAlias = dict[str, dict[str, Check]]
 Mistakes: TypeAlias = Mapping[str, object]
 
 DRAWS = 8
+LONGEST_LINE = 400  # characters of evidence
+MAGNIFICATION = 1e6
 
 
 class UnansweredError(Exception):
@@ -33,7 +34,7 @@ class WrongAnswerError(Exception):
     """An explanation for the student, and the lines of evidence for it."""
 
     def __init__(self, explanation: str, *evidence: str) -> None:
-        lines = (textwrap.shorten(line, 400, placeholder=" ...") for line in evidence)
+        lines = (textwrap.shorten(line, LONGEST_LINE, placeholder=" ...") for line in evidence)
         super().__init__("\n    ".join([textwrap.fill(explanation, 88), *lines]))
 
 
@@ -82,36 +83,46 @@ class Value:
 
 @dataclass(frozen=True)
 class Case:
-    """One call of a function. Lists among the inputs are passed as arrays of floats."""
+    """One call of a function. Lists among the inputs are passed as arrays of floats.
+
+    A `hint` says what is special here. It is true only if all else passed, so the case goes last.
+    """
 
     inputs: Mapping[str, object]
     expected: object
     mistakes: Mistakes = field(default_factory=dict)
+    hint: str = ""
 
 
-def call(function: Any, inputs: Mapping[str, object], allowed: Collection[str] = ()) -> object:
-    """Return what a student's function gives or raises, if it keeps the rules of an exercise."""
+def and_magnified(case: Case, *lengths: str, power: int = 0) -> list[Case]:
+    """A case, and the same in far smaller units. The result goes as this power of the lengths."""
+    larger = {name: np.asarray(case.inputs[name]) * MAGNIFICATION for name in lengths}
+    hint = "It fails on large numbers. Is some number standing in for infinity? Use np.inf."
+    expected = numbers(case.expected) * MAGNIFICATION**power if power else case.expected
+    return [case, Case({**case.inputs, **larger}, expected, hint=hint)]
+
+
+def call(function: Any, inputs: Mapping[str, object], allowed: Collection[str]) -> tuple[Any, str]:
+    """Return what a student's function gives or raises, and what it prints.
+
+    It must keep the rules of an exercise.
+    """
     if not callable(function):
         raise WrongAnswerError("It should be a function. Keep the line that starts with def.")
     given = [np.array(x, float) if isinstance(x, list) else x for x in inputs.values()]
     arguments, watch = copy.deepcopy(given), Watch(allowed)
-    # The cases provoke warnings on purpose, and nbgrader would count one as a failure.
-    with warnings.catch_warnings(action="ignore"):
+    with overheard() as printed:
         result = watch.run(function, arguments)
-    if result is ...:
-        raise UnansweredError
-    if watch.borrowed:
+    if watch.borrowed and result is not ...:
         tools = ", ".join(["NumPy", *(f"km.{name}" for name in allowed)])
         raise WrongAnswerError(f"It leaves the work to {watch.borrowed[0]}. Use only {tools}.")
-    if result is None:
-        raise WrongAnswerError("It returns nothing. End it with return, not with print.")
     if isinstance(result, TimeoutError):
         raise WrongAnswerError(f"It was {result}", *listing(inputs))
     for name, before, after in zip(inputs, given, arguments, strict=True):
         if isinstance(before, np.ndarray) and before.tobytes() != np.asarray(after).tobytes():
             explanation = f"It changes the caller's `{name}`. Work on `{name}.copy()` instead."
             raise WrongAnswerError(explanation, *listing(inputs), f"afterward: {show(after)}")
-    return result
+    return result, printed.getvalue()[:LONGEST_LINE]
 
 
 def listing(inputs: Mapping[str, object]) -> list[str]:
@@ -123,6 +134,9 @@ def listing(inputs: Mapping[str, object]) -> list[str]:
 class Function:
     """An answer that is a function, tried on small cases and then on some that `draw` makes up.
 
+    The first miss is the one explained, so the cases go from the plain to the subtle. A later one
+    could match a typical mistake by chance.
+
     `allowed` names the functions of the library that it may call.
     """
 
@@ -131,28 +145,58 @@ class Function:
     form: Form = as_given
     allowed: Collection[str] = ()
 
-    def __call__(self, answer: object, seed: int) -> None:
+    def drawn(self, seed: int) -> list[Case]:
+        """Return the cases that depend on the seed."""
         rng = np.random.default_rng(seed)
-        drawn = [self.draw(rng) for _ in range(DRAWS)] if self.draw else []
-        unexplained = []
-        for case in [*self.cases, *drawn]:
-            result = call(answer, case.inputs, self.allowed)
-            if not same(result, case.expected, self.form):
-                expected = shaped_like(result, case.expected)
-                evidence = listing(case.inputs)
-                evidence += [f"it gives: {show(result)}", f"it should give: {show(expected)}"]
-                if explanation := diagnosis(result, case.mistakes, self.form):
-                    raise WrongAnswerError(explanation, *evidence)
-                unexplained.append(WrongAnswerError(advice(answer, result), *evidence))
-        if unexplained:
-            raise unexplained[0]
+        return [self.draw(rng) for _ in range(DRAWS)] if self.draw else []
+
+    def __call__(self, answer: object, seed: int) -> None:
+        cases = sorted([*self.cases, *self.drawn(seed)], key=lambda case: bool(case.hint))
+        for case in cases:
+            result, printed = call(answer, case.inputs, self.allowed)
+            if same(result, case.expected, self.form):
+                continue
+            trials = ((call(answer, c.inputs, self.allowed)[0], c.expected) for c in cases)
+            explanation = (
+                habit(result, case.expected, trials, self.form)
+                or diagnosis(result, case.mistakes, self.form)
+                or (crash(answer, result) if isinstance(result, Exception) else case.hint)
+                or "Follow it by hand on this input."
+            )
+            evidence = [*listing(case.inputs), *[f"it prints: {printed}"] * bool(printed)]
+            expected = shaped_like(result, case.expected)
+            evidence += [f"it gives: {show(result)}", f"it should give: {show(expected)}"]
+            raise WrongAnswerError(explanation, *evidence)
 
 
-def advice(function: Any, result: object) -> str:
-    """What to say of a wrong result that no typical mistake explains."""
-    if not isinstance(result, Exception):
-        return "Follow it by hand on this input."
+def habit(result: object, expected: object, trials: Iterable[tuple[Any, Any]], form: Form) -> str:
+    """Name a slip that any function allows, and that only its results on all the cases can show."""
+    if result is None or result is ...:
+        if not all(theirs is result for theirs, _ in trials):
+            return "On this input it comes to no return of yours. Every path through it needs one."
+        if result is ...:
+            raise UnansweredError
+        return "It returns nothing. End it with return, not with print."
+    if isinstance(expected, bool) and same(result, not expected):
+        answers = [(same(theirs, True), bool(ours)) for theirs, ours in trials]
+        if all(theirs != ours for theirs, ours in answers):
+            return "Every answer is the opposite of the right one. Turn the test around."
+        if len({theirs for theirs, _ in answers}) == 1:
+            return f"It says {not expected} whatever it is given."
+    elif all(counts_from_one(theirs, ours, form) for theirs, ours in trials):
+        return "Every number is 1 too high. Count from 0."
+    return ""
+
+
+def counts_from_one(result: object, expected: object, form: Form) -> bool:
+    """Whether the right result is made of whole numbers, and this one has 1 added to each."""
+    whole = not isinstance(expected, tuple) and np.asarray(expected).dtype.kind == "i"
+    return whole and same(result, numbers(expected) + 1, form)
+
+
+def crash(function: Any, error: Exception) -> str:
+    """Say where in the student's code an error arose."""
     cell = getattr(getattr(function, "__code__", None), "co_filename", None)
-    frames = [f for f in traceback.extract_tb(result.__traceback__) if f.filename == cell]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == cell]
     place = f", at line {frames[-1].lineno}: {frames[-1].line}" if frames else "."
     return f"It stopped with an error on this input{place}"

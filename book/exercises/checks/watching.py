@@ -1,14 +1,41 @@
 """Run a student's function, and see whether it does the work itself and comes to an end."""
 
+import io
+import logging
 import sys
 import time
-from collections.abc import Callable, Collection, Sequence
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
 LIBRARIES = ("kmeans_lib", "sklearn", "scipy.cluster", "scipy.spatial")
 PATIENCE = 10.0  # seconds
+
+
+@contextmanager
+def overheard() -> Iterator[io.StringIO]:
+    """Collect what is printed, and drop warnings and logs. nbgrader takes any stderr for a failure.
+
+    The cases provoke warnings on purpose.
+    """
+    printed, root = io.StringIO(), logging.getLogger()
+    # A handler holds on to the stream that it began with, and a first log would begin one on ours.
+    placeholder, disabled = logging.NullHandler(), root.manager.disable
+    root.addHandler(placeholder)
+    logging.disable()
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+        ):
+            yield printed
+    finally:
+        logging.disable(disabled)
+        root.removeHandler(placeholder)
 
 
 @dataclass
