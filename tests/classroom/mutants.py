@@ -41,7 +41,7 @@ def of_a_number(node):
 
 def of_arithmetic(node, sign_matters):
     a, b = f"({ast.unparse(node.left)})", f"({ast.unparse(node.right)})"
-    yield from (a, b, *(f"{a} {sign} {b}" for sign in OPERATORS[type(node.op)]))
+    yield from (a, b, *(f"{a} {sign} {b}" for sign in OPERATORS.get(type(node.op), ["+"])))
     if sign_matters and not isinstance(node.op, ast.Add | ast.Mult):
         yield ast.unparse(ast.BinOp(node.right, node.op, node.left))
     if sign_matters and isinstance(node.op, ast.Sub):
@@ -89,7 +89,7 @@ def of_a_call(node):
     for best in NOT_INFINITE:  # a search for the least that starts from some large number
         if name in ("min", "argmin") and is_method:
             yield written(f"np.minimum({owner}, {best}).{name}", *options)
-        elif function == "min" and options[0].startswith("key="):
+        elif function == "min" and options and options[0].startswith("key="):
             yield f"min({arguments[0]}, key=lambda v: min({options[0][4:]}(v), {best}))"
 
 

@@ -90,6 +90,10 @@ CHECKS: Sheet = {
                     },
                     [4, 5],
                 ),
+                *(
+                    Case({"sizes": np.array(sizes), "centers": [[0], [11], [50], [60]]}, [2, 3])
+                    for sizes in ([2, 20, 20, 2], [20, 2, 2, 20])
+                ),
             ],
             draw_clusters,
             in_any_order,

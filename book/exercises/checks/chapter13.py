@@ -125,6 +125,8 @@ CHECKS: Sheet = {
                     {"it adds up the distances, and not their squares.": [[0, 0], [-3, 4]]},
                 ),
                 Case({"old": [[0], [0.1]], "new": [[0.11], [0.01]]}, [0.01, 0.11]),
+                # These are in order already, though by the Manhattan distance they are not.
+                Case({"old": [[0, 0], [0, 1]], "new": [[2, 1], [0, 2]]}, [[2, 1], [0, 2]]),
             ],
             draw_centers,
         )

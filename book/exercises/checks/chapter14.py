@@ -126,7 +126,8 @@ CHECKS: Sheet = {
                         "it finds each topic's commonest cluster, and not the reverse.": 4 / 6,
                         "it takes the number of a cluster for that of a topic.": 2 / 6,
                     },
-                )
+                ),
+                Case({"labels": np.array([0, 0, 0, 1]), "topics": np.array([3, 0, 3, 2])}, 0.75),
             ],
             draw_labels,
         )
