@@ -64,6 +64,8 @@ def show(value: object) -> str:
         return f"({items})" if isinstance(value, tuple) else f"[{items}]"
     if isinstance(value, np.ndarray | np.generic):
         return show(value.tolist())
+    if value is ...:
+        return "..."
     if isinstance(value, Exception):
         return f"{type(value).__name__}: {value}"
     return f"{round(value, 4):.15g}" if isinstance(value, float) else repr(value)

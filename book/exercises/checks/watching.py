@@ -61,6 +61,8 @@ class Watch:
     def _notice(self, frame: FrameType, event: str, _: object) -> Any:
         if time.monotonic() > self._began + PATIENCE:
             raise TimeoutError(f"still running after {PATIENCE:g} seconds. Can its loop end?")
+        if event == "call" and frame.f_globals.get("__name__", "").startswith("numpy"):
+            return None  # Its loops all end, and to follow them would make printing an array slow.
         if event == "return" and frame is self._entry:
             self._entry = None
         elif event == "call" and self._entry is None:
