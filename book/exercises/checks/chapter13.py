@@ -21,7 +21,7 @@ def months(old_ids: object, old: object, new_ids: object, new: object, k: int) -
 
 def draw_months(rng: np.random.Generator) -> Case:
     k = int(rng.integers(2, 5))
-    table = rng.integers(0, 3, (k + 1, k + 1))  # The last row and column are for the absent.
+    table = rng.choice(np.arange(3), (k + 1, k + 1))  # The last row and column are for the absent.
     table[0, 1] += 1
     old, new = np.divmod(np.repeat(np.arange(table.size), table.ravel()), k + 1)
     ids = 10_000 + rng.permutation(900)[: len(old)]

@@ -26,7 +26,7 @@ def draw_tenths(rng: np.random.Generator) -> Case:
     k, d = 5, rng.integers(2, 5)
     X = rng.normal(3, 4, (7, d))
     copies = 1 + rng.multinomial(10 - k, rng.dirichlet(np.ones(k)), len(X))
-    clusters = [X.repeat(counts, axis=0) for counts in copies.T]
+    clusters = [X.repeat(counts.tolist(), axis=0) for counts in copies.T]
     expected = (
         [len(cluster) / copies.sum() for cluster in clusters],
         [cluster.mean(axis=0) for cluster in clusters],

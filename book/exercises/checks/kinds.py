@@ -102,6 +102,16 @@ def and_magnified(case: Case, *lengths: str, power: int = 0) -> list[Case]:
     return [case, Case({**case.inputs, **larger}, expected, hint=hint)]
 
 
+def as_argument(value: object) -> object:
+    """Make a list an array of floats, and give whole numbers the size that NumPy counts in.
+
+    A browser has 32 bits, and there `bincount` and `repeat` refuse the 64 that a generator draws.
+    """
+    if isinstance(value, np.ndarray) and value.dtype == np.int64:
+        return value.astype(np.intp)
+    return np.array(value, float) if isinstance(value, list) else value
+
+
 def call(function: Any, inputs: Mapping[str, object], allowed: Collection[str]) -> tuple[Any, str]:
     """Return what a student's function gives or raises, and what it prints.
 
@@ -109,7 +119,7 @@ def call(function: Any, inputs: Mapping[str, object], allowed: Collection[str]) 
     """
     if not callable(function):
         raise WrongAnswerError("It should be a function. Keep the line that starts with def.")
-    given = [np.array(x, float) if isinstance(x, list) else x for x in inputs.values()]
+    given = [as_argument(value) for value in inputs.values()]
     arguments, watch = copy.deepcopy(given), Watch(allowed)
     with overheard() as printed:
         result = watch.run(function, arguments)
