@@ -90,6 +90,15 @@ async function followNotebook(app) {
   }
 }
 
+// The command leaps to the last cell, and the reader would lose their place.
+function runAll(app) {
+  const notebook = app.shell.currentWidget.content;
+  const place = notebook.activeCellIndex;
+  app.commands.execute("notebook:run-all-cells");
+  notebook.activeCellIndex = place;
+  notebook.scrollToItem(place);
+}
+
 function download(app) {
   const { context, title } = app.shell.currentWidget;
   const href = URL.createObjectURL(new Blob([context.model.toString()], { type: "application/x-ipynb+json" }));
@@ -139,7 +148,7 @@ async function start() {
   if (!navigator.serviceWorker) {
     tell("Here Python cannot open files of your own: that takes an https address, in a window that is not private.");
   }
-  find("#run").onclick = () => app.commands.execute("notebook:run-all-cells");
+  find("#run").onclick = () => runAll(app);
   find("#download").onclick = () => download(app);
   find("#reset").onclick = () => startOver(app);
   acceptDrops(app);
