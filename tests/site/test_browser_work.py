@@ -54,10 +54,18 @@ def test_the_link_shows_progress_and_a_player_plays(reader):
     slider.wait_for(state="attached", timeout=PATIENCE)
     reader.wait_for_python()
     expect(reader.page.get_by_role("progressbar")).to_be_hidden()
+    expect(reader.app.get_by_role("heading", name="What k-means does")).to_be_in_viewport()
     output = slider.locator("xpath=ancestor::*[contains(@class, 'jp-OutputArea-output')]")
     before = output.inner_text()
     slider.press("End")
     assert output.inner_text() != before
+
+
+def test_on_a_phone_the_notebook_fills_the_screen(reader):
+    reader.page.set_viewport_size({"width": 390, "height": 800})
+    reader.open(SHEET)
+    assert reader.app.locator(".jp-NotebookPanel").bounding_box()["width"] > 300
+    assert reader.page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_without_a_network_the_page_says_why_python_is_missing(browser, served):

@@ -83,6 +83,7 @@ async function followNotebook(app) {
   await context.ready;
   const latest = published.has(context.path) && (await fromSite(`files/${context.path}`)).metadata.edition;
   if (panel !== app.shell.currentWidget) return;
+  if (innerWidth < 700) app.shell.collapseLeft(); // The list of files would fill a phone.
   find("#run").disabled = find("#download").disabled = false;
   find("#reset").disabled = !latest;
   if (latest && latest !== context.model.getMetadata("edition")) {
