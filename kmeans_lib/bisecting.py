@@ -21,15 +21,30 @@ from kmeans_lib.support.validation import Seed, Weights, as_choice, as_count, as
 
 
 class Split(NamedTuple):
-    """One branching of the tree: a group, and the two groups that it became."""
+    """One branching in the tree of a `Bisection`. As a tuple, it has both of these.
 
-    parent: Group  #: The group that was split.
-    halves: tuple[Group, Group]  #: The first keeps its parent's cluster number.
+    Attributes
+    ----------
+    parent
+        The `Group` that was split.
+    halves
+        The two groups that it became. The first keeps its parent's cluster number.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> parent, halves = km.bisect([0, 1, 10, 11], 2).tree[0]
+    >>> print(parent.cost, [half.cost for half in halves])
+    101.0 [0.5, 0.5]
+    """
+
+    parent: Group
+    halves: tuple[Group, Group]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Bisection(Clustering):
-    """A `Clustering` that remembers the splits that led to it.
+    """The result of `bisect`: a `Clustering` that remembers the splits that led to it.
 
     Its labels go by nearest center, as everywhere. The groups in the tree keep the rows that
     each split gave them, so the two can differ near a border. The loop has not run on the whole,
@@ -38,9 +53,16 @@ class Bisection(Clustering):
     Attributes
     ----------
     root
-        The group of all rows of positive weight.
+        The `Group` of all rows of positive weight.
     tree
-        The k - 1 splits, in the order in which they were made.
+        A `Split` for each of the k - 1 branchings, in the order in which they were made.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.bisect([0, 1, 10, 11, 50, 51], 3)
+    >>> print(result.labels, [leaf.rows.tolist() for leaf in result.leaves])
+    [0 0 2 2 1 1] [[0, 1], [4, 5], [2, 3]]
     """
 
     root: Group
@@ -49,11 +71,28 @@ class Bisection(Clustering):
 
     @property
     def leaves(self) -> list[Group]:
-        """The groups at the ends of the tree, in the order of `centers`."""
+        """The `Group` at each end of the tree, in the order of `centers`."""
         return _leaves(self.root, self.tree)
 
     def at(self, k: int) -> "Bisection":
-        """The clustering as it stood with k clusters, for any k up to this one's."""
+        """The clustering as it stood with fewer clusters.
+
+        Parameters
+        ----------
+        k
+            Any number of clusters up to this one's.
+
+        Returns
+        -------
+        Bisection
+            That of the first k - 1 splits.
+
+        Examples
+        --------
+        >>> import kmeans_lib as km
+        >>> print(km.bisect([0, 1, 10, 11, 50, 51], 3).at(2).labels)
+        [0 0 0 0 1 1]
+        """
         if as_count(k, "k") > self.k:
             raise ValueError(f"k is {k}, but this tree ends at {self.k}: call km.bisect again.")
         steps = steps_for(self._problem, k, assignments=1)
@@ -83,6 +122,21 @@ def bisect(
         "largest_cost" the one that costs most.
     start
         As for `kmeans`. It is asked for two centers at each split.
+
+    Returns
+    -------
+    Bisection
+        A `Clustering` that also has the `tree`: a `Split` for each branching, from one `Group`
+        into two. `Bisection.at` gives the clustering at any smaller k.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.bisect([0, 1, 10, 11, 50, 51], 3)
+    >>> for parent, (first, second) in result.tree:
+    ...     print(parent.rows, "into", first.rows, "and", second.rows)
+    [0 1 2 3 4 5] into [0 1 2 3] and [4 5]
+    [0 1 2 3] into [0 1] and [2 3]
     """
     problem = Problem.of(X, metric, weights)
     problem.require_sum()

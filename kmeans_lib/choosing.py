@@ -34,7 +34,7 @@ SCOUTS = (14, 20, 28, 40, 56, 80, 112)  # Any k up to 130 is within a fifth of o
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KReport(Frozen):
-    """The scores of each k that was tried, the k that they suggest, and why.
+    """The result of `choose_k`: the scores of each k, the k that they suggest, and why.
 
     Attributes
     ----------
@@ -61,6 +61,15 @@ class KReport(Frozen):
         The mean log SSE of uniform noise, less the log SSE of the data.
     gap_spread
         The standard deviation that the gap would have if the data were such noise.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> from kmeans_lib import datasets
+    >>> X, _ = datasets.blobs([[0, 0], [10, 0], [5, 9]], 30)
+    >>> report = km.choose_k(X, [2, 3, 4])
+    >>> print(report.k, report.ks[report.silhouette.argmax()])
+    3 3
     """
 
     k: int
@@ -117,15 +126,15 @@ def choose_k(X: ArrayLike, ks: Iterable[int] | None = None, *, seed: Seed = 0) -
     Returns
     -------
     KReport
-        The suggestion, the reason for it, and the scores. Print it, or call its `plot`.
+        The suggestion, the reason for it, and the scores. Print it, or call `KReport.plot`.
 
     Examples
     --------
     >>> import kmeans_lib as km
     >>> from kmeans_lib import datasets
     >>> X, _ = datasets.blobs([[0, 0], [10, 0], [5, 9]], 30)
-    >>> km.choose_k(X).k
-    3
+    >>> print(km.choose_k(X).reason)
+    There are clear valleys, and k = 3 best sets apart 3 groups.
     """
     points, rng = as_points(X), as_generator(seed)
     asked = _possible_ks(points, ks)

@@ -17,22 +17,33 @@ from kmeans_lib.support.validation import Columns
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering(Frozen):
-    """Centers, and each point's nearest one. Nothing in it can be changed.
+    """Centers, and each point's nearest one: the result of `kmeans` and of the other methods.
+
+    Nothing in it can be changed. Print it for a summary.
 
     Attributes
     ----------
     centers
-        One row for each of the k clusters.
+        An array with one row for each of the k clusters.
     labels
-        For each point, the number of its nearest center; the lowest number in a tie.
+        An array with the number of each point's nearest center; the lowest number in a tie.
     point_costs
-        Each point's cost times its weight: its share of `cost`.
+        An array with each point's cost times its weight: its share of `cost`.
     n_iter
         How many times the loop updated the centers in all, dropped trials included.
     converged
         Whether the loop stopped because it had come to rest.
     metric
-        The metric that the points were clustered by.
+        The `Metric` that the points were clustered by.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([0, 2, 10, 11, 15], 2)
+    >>> print(result.k, result.cost, result.cluster_costs)
+    2 16.0 [ 2. 14.]
+    >>> print(result.clusters[1])
+    [2 3 4]
     """
 
     centers: Floats
@@ -69,7 +80,24 @@ class Clustering(Frozen):
         return tuple(groups)
 
     def predict(self, X: ArrayLike) -> Indices:
-        """The number of the nearest center for each row. DataFrame columns are matched by name."""
+        """Label new points. The centers stay as they are.
+
+        Parameters
+        ----------
+        X
+            New points, with the columns of the data. Those of a DataFrame are matched by name.
+
+        Returns
+        -------
+        array of int
+            The number of the nearest center for each row.
+
+        Examples
+        --------
+        >>> import kmeans_lib as km
+        >>> print(km.kmeans([0, 1, 10, 11], 2).predict([9, 2, 30]))
+        [1 0 1]
+        """
         points = comparable_points(X, "X", self.centers, self.metric, self._columns)
         return _labels(points, self.centers, self.metric)
 

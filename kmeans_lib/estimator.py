@@ -60,8 +60,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ba
     Examples
     --------
     >>> from kmeans_lib.estimator import KMeans
-    >>> KMeans(2).fit([[0], [1], [10], [11]]).predict([[2], [9]]).tolist()
-    [0, 1]
+    >>> print(KMeans(2).fit([[0], [1], [10], [11]]).predict([[2], [9]]))
+    [0 1]
     """
 
     def __init__(

@@ -20,7 +20,20 @@ MAX_ITER = 10_000  # Only a guard: a million rows of noise come to rest in about
 
 
 class ConvergenceWarning(UserWarning):
-    """The loop ran out of steps while labels were still changing."""
+    """The loop ran out of steps while labels were still changing.
+
+    The result is still a `Clustering`, whose `converged` is false. To go on, hand its centers to
+    `lloyd`.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> import kmeans_lib as km
+    >>> with warnings.catch_warnings(record=True, action="always") as seen:
+    ...     result = km.lloyd([0, 1, 10, 11], centers=[0, 1], max_iter=1)
+    ...     print(seen[0].category is km.ConvergenceWarning, result.converged)
+    True False
+    """
 
 
 class State(NamedTuple):
@@ -91,7 +104,7 @@ def lloyd(
     centers
         The start: k rows with the same columns as X.
     metric
-        What to minimize. The default is the SSE.
+        The `Metric` to minimize. The default is the SSE.
     weights
         One for each row. Weight 2 is the row twice; a row of weight 0 only gets a label.
     max_iter
@@ -100,11 +113,17 @@ def lloyd(
         If positive, also stop once no center moves further than `tol` times the data's spread,
         which is the root mean square distance from the points to their common center.
 
+    Returns
+    -------
+    Clustering
+        Where the loop stopped. That is a local minimum, and another start may find a lower one.
+
     Examples
     --------
     >>> import kmeans_lib as km
-    >>> km.lloyd([0, 1, 10, 11], [0, 1]).centers.ravel().tolist()
-    [0.5, 10.5]
+    >>> result = km.lloyd([0, 1, 10, 11], centers=[0, 1])
+    >>> print(result.centers.tolist(), result.cost)
+    [[0.5], [10.5]] 1.0
     """
     problem = Problem.of(X, metric, weights)
     steps, states = _begin(problem, centers, max_iter, tol)
@@ -120,9 +139,27 @@ def lloyd_steps(
     max_iter: int = MAX_ITER,
     tol: float = 0,
 ) -> Iterator[Clustering]:
-    """Run `lloyd` a step at a time, yielding the clustering after each assignment.
+    """Run `lloyd` a step at a time.
 
-    The first has the starting centers, and the last is what `lloyd` returns.
+    Parameters
+    ----------
+    X, centers, metric, weights, max_iter, tol
+        As for `lloyd`.
+
+    Yields
+    ------
+    Clustering
+        One after each assignment. The first has the starting centers, and the last is what
+        `lloyd` returns.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> for step in km.lloyd_steps([0, 1, 10, 11], centers=[0, 1]):
+    ...     print(step.labels, round(step.cost, 1))
+    [0 1 1 1] 181.0
+    [0 0 1 1] 21.6
+    [0 0 1 1] 1.0
     """
     problem = Problem.of(X, metric, weights)
     steps, states = _begin(problem, centers, max_iter, tol)
@@ -142,12 +179,25 @@ def assign(
 
     The centers stay as they are, even those that no point is nearest to.
 
+    Parameters
+    ----------
+    X, metric, weights
+        As for `lloyd`.
+    centers
+        Any number of rows, with the same columns as X.
+
+    Returns
+    -------
+    Clustering
+        The given centers, with their labels and cost. No update is made, so `converged` is
+        false.
+
     Examples
     --------
     >>> import kmeans_lib as km
-    >>> result = km.assign([0, 1, 2, 11], [0, 10, 100])
-    >>> result.labels.tolist(), result.cost
-    ([0, 0, 0, 1], 6.0)
+    >>> result = km.assign([0, 1, 2, 11], centers=[0, 10, 100])
+    >>> print(result.labels, result.cost)
+    [0 0 0 1] 6.0
     """
     problem = Problem.of(X, metric, weights)
     given = problem.checked_centers(centers)

@@ -32,7 +32,29 @@ def split_costliest(
     weights: Weights = None,
     seed: Seed = 0,
 ) -> Clustering:
-    """Split the cluster with the largest cost in two by 2-means, giving k + 1 clusters."""
+    """Split the cluster with the largest cost in two by 2-means, giving k + 1 clusters.
+
+    Parameters
+    ----------
+    X, centers, metric, weights
+        As for `lloyd`. Each point is in the cluster of its nearest center. The metric's cost
+        must be a sum.
+    seed
+        Fixes the random starts of the split.
+
+    Returns
+    -------
+    Clustering
+        One half keeps the cluster's number, and the other comes last. The loop has not run
+        since.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.split_costliest([0, 1, 20, 30], centers=[0.5, 25])
+    >>> print(result.centers.tolist())
+    [[0.5], [20.0], [30.0]]
+    """
     problem, steps, start = _assigned(X, centers, metric, weights)
     rng = as_generator(seed)
     for cluster in costliest_first(steps, start):
@@ -44,7 +66,26 @@ def split_costliest(
 def merge_nearest(
     X: ArrayLike, centers: ArrayLike, *, metric: Metric = SSE, weights: Weights = None
 ) -> Clustering:
-    """Merge the two clusters whose centers are nearest, giving k - 1 clusters."""
+    """Merge the two clusters whose centers are nearest, giving k - 1 clusters.
+
+    Parameters
+    ----------
+    X, centers, metric, weights
+        As for `lloyd`. Each point is in the cluster of its nearest center. The metric's cost
+        must be a sum.
+
+    Returns
+    -------
+    Clustering
+        The merged cluster keeps the lower number. The loop has not run since.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> X = [0, 0, 0, 2, 2, 2, 10, 13]
+    >>> print(km.merge_nearest(X, centers=[0, 2, 10, 13]).centers.tolist())
+    [[1.0], [10.0], [13.0]]
+    """
     problem, steps, start = _assigned(X, centers, metric, weights, least=2)
     return _result(problem, steps, merge_by_distance(steps, start)[0])
 
@@ -52,7 +93,26 @@ def merge_nearest(
 def merge_cheapest(
     X: ArrayLike, centers: ArrayLike, *, metric: Metric = SSE, weights: Weights = None
 ) -> Clustering:
-    """Merge the two clusters whose union raises the cost least, giving k - 1 clusters."""
+    """Merge the two clusters whose union raises the cost least, giving k - 1 clusters.
+
+    Parameters
+    ----------
+    X, centers, metric, weights
+        As for `lloyd`. Each point is in the cluster of its nearest center. The metric's cost
+        must be a sum.
+
+    Returns
+    -------
+    Clustering
+        The merged cluster keeps the lower number. The loop has not run since.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> X = [0, 0, 0, 2, 2, 2, 10, 13]
+    >>> print(km.merge_cheapest(X, centers=[0, 2, 10, 13]).centers.tolist())
+    [[0.0], [2.0], [11.5]]
+    """
     problem, steps, start = _assigned(X, centers, metric, weights, least=2)
     return _result(problem, steps, merge_by_rise(steps, start, len(start) - 1, len(start))[0])
 
@@ -81,6 +141,18 @@ def split_merge(
         "cheapest" merges the pair that raises the cost least; "nearest", the nearest centers.
     seed
         Fixes the random starts of the splits.
+
+    Returns
+    -------
+    Clustering
+        The best that it reached. `split_merge_steps` shows the attempts on the way.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> X, trap = [0, 1, 10, 11, 20, 21], [0, 1, 15]
+    >>> print(km.lloyd(X, trap).cost, km.split_merge(X, trap).cost)
+    101.0 1.5
     """
     problem, steps, start = _assigned(X, centers, metric, weights)
     rule, rng = as_choice(merge, "merge", MERGE_RULES), as_generator(seed)
@@ -99,24 +171,31 @@ class _Stages(NamedTuple):
 
 
 class Attempt(_Stages):
-    """One attempt of `split_merge`. As a tuple, it has the first five of these.
+    """One attempt, as `split_merge_steps` yields it. As a tuple, it has the first five of these.
 
     Attributes
     ----------
     before
-        The best clustering so far.
+        The best `Clustering` so far.
     split
-        The clustering after the split, with one cluster more.
+        The `Clustering` after the split, with one cluster more.
     merged
-        The clustering after the merge.
+        The `Clustering` after the merge.
     settled
-        The clustering after the loop has run again.
+        The `Clustering` after the loop has run again.
     kept
         Whether the cost fell, so that the next attempt starts from `settled`.
     cluster
         The number, in `before`, of the cluster that was split.
     pair
         The numbers, in `split`, of the two clusters that were merged, the lower first.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> attempt = next(km.split_merge_steps([0, 1, 10, 11, 20, 21], [0, 1, 15]))
+    >>> print("split", attempt.cluster, "and merged", attempt.pair)
+    split 2 and merged (0, 1)
     """
 
     cluster: int
@@ -132,7 +211,28 @@ def split_merge_steps(
     weights: Weights = None,
     seed: Seed = 0,
 ) -> Iterator[Attempt]:
-    """Run `split_merge` an attempt at a time, yielding those that it drops as well."""
+    """Run `split_merge` an attempt at a time, yielding those that it drops as well.
+
+    Parameters
+    ----------
+    X, centers, merge, metric, weights, seed
+        As for `split_merge`.
+
+    Yields
+    ------
+    Attempt
+        The clustering at each stage of the attempt, and whether it was kept.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> for attempt in km.split_merge_steps([0, 1, 10, 11, 20, 21], [0, 1, 15]):
+    ...     print(attempt.before.cost, attempt.settled.cost, attempt.kept)
+    101.0 1.5 True
+    1.5 1.5 False
+    1.5 1.5 False
+    1.5 1.5 False
+    """
     problem, steps, start = _assigned(X, centers, metric, weights)
     steps.progress.due = np.inf  # The caller sets the pace, and sees each attempt.
 

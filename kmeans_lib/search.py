@@ -60,7 +60,7 @@ def kmeans(
     k
         The number of clusters.
     metric
-        What to minimize. The default is the SSE. The cost must be a sum.
+        The `Metric` to minimize. The default is the SSE. The cost must be a sum.
     weights
         One for each row. A row of weight 0 only gets a label.
     seed
@@ -69,19 +69,24 @@ def kmeans(
         How long the search goes on without a gain. At 0.1 it is quick, and at 10 thorough.
         At 0 there is no search: one start, and the loop.
     start
-        A function of X and k that returns the first centers. It is also given `metric`,
-        `weights` and `seed` if it has parameters of those names.
+        A function of X and k that returns the first centers, such as `random_rows`. It is also
+        given `metric`, `weights` and `seed` if it has parameters of those names.
 
     Returns
     -------
     Clustering
-        The centers, the labels and the cost.
+        The best that the search found, with its `centers`, each point's cluster in `labels`,
+        and their `cost`.
 
     Examples
     --------
     >>> import kmeans_lib as km
-    >>> km.kmeans([0, 1, 10, 11], 2).labels.tolist()
-    [0, 0, 1, 1]
+    >>> result = km.kmeans([[0, 0], [0, 2], [9, 1], [9, 3]], 2)
+    >>> print(result.labels, result.cost)
+    [0 0 1 1] 4.0
+    >>> print(result.centers)
+    [[0. 1.]
+     [9. 2.]]
     """
     problem = Problem.of(X, metric, weights)
     problem.require_sum()

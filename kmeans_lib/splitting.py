@@ -17,7 +17,24 @@ UPDATES = 30  # After this many, a 2-means only creeps.
 
 @dataclass(frozen=True, eq=False)
 class Group(Frozen):
-    """Some rows of the data, with their center and their cost around it."""
+    """Some rows of the data, with their center and cost: a node in the tree of a `Bisection`.
+
+    Attributes
+    ----------
+    rows
+        An array of row numbers in X, in rising order.
+    center
+        The best center for those rows, as an array.
+    cost
+        What they cost around it.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> group = km.bisect([0, 1, 10, 11], 2).leaves[1]
+    >>> print(group.rows, group.center, group.cost)
+    [2 3] [10.5] 0.5
+    """
 
     rows: Indices
     center: Floats

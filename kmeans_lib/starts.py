@@ -19,13 +19,50 @@ Start: TypeAlias = Callable[..., ArrayLike]
 
 
 def first_rows(X: ArrayLike, k: int, *, weights: Weights = None) -> Floats:
-    """The first k rows of X, passing over any of weight 0."""
+    """The first k rows of X, passing over any of weight 0.
+
+    Parameters
+    ----------
+    X, k
+        As for `kmeans`.
+    weights
+        One for each row. All that matters here is which are 0.
+
+    Returns
+    -------
+    array of shape (k, d)
+        The centers, ready for `lloyd`.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> print(km.first_rows([[0, 0], [1, 5], [9, 9]], 2).tolist())
+    [[0.0, 0.0], [1.0, 5.0]]
+    """
     problem = Problem.of(X, SSE, weights).weighted_part()
     return problem.X[: problem.checked_k(k)].copy()
 
 
 def random_rows(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
-    """k different rows of X, drawn with chances in proportion to their weights."""
+    """k different rows of X, drawn with chances in proportion to their weights.
+
+    Parameters
+    ----------
+    X, k, weights, seed
+        As for `kmeans`.
+
+    Returns
+    -------
+    array of shape (k, d)
+        The centers, ready for `lloyd`.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> centers = km.random_rows([10, 20, 30], 2, weights=[1, 0, 1], seed=7)
+    >>> print(sorted(centers.tolist()))
+    [[10.0], [30.0]]
+    """
     problem = Problem.of(X, SSE, weights)
     chances = problem.weights / problem.weights.sum()
     rows = as_generator(seed).choice(len(chances), problem.checked_k(k), replace=False, p=chances)
@@ -33,7 +70,26 @@ def random_rows(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0
 
 
 def random_box(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
-    """k points drawn evenly from the smallest box that holds the rows of X."""
+    """k points drawn evenly from the smallest box that holds the rows of X.
+
+    Parameters
+    ----------
+    X, k, seed
+        As for `kmeans`.
+    weights
+        One for each row. The box need not hold a row of weight 0.
+
+    Returns
+    -------
+    array of shape (k, d)
+        The centers, ready for `lloyd`.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> print(km.random_box([[0, 0], [5, 100], [10, 30]], 2).round(1).tolist())
+    [[6.4, 27.0], [0.4, 1.7]]
+    """
     problem = Problem.of(X, SSE, weights).weighted_part()
     shape = problem.checked_k(k), problem.X.shape[1]
     return as_generator(seed).uniform(problem.X.min(axis=0), problem.X.max(axis=0), shape)
@@ -47,6 +103,23 @@ def kmeans_plus_plus(
     Under the default metric a row's cost is its squared distance to the nearest center yet
     chosen, so each new center is likely to fall in a group that has none. The method is Arthur
     and Vassilvitskii's (2007).
+
+    Parameters
+    ----------
+    X, k, metric, weights, seed
+        As for `kmeans`.
+
+    Returns
+    -------
+    array of shape (k, d)
+        The centers, ready for `lloyd`.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> X = [0, 1, 50, 51, 100, 101]
+    >>> print(km.lloyd(X, km.kmeans_plus_plus(X, 3)).cost)
+    1.5
     """
     if isinstance(X, Steps):  # From the library itself, which has checked the data already.
         steps = X

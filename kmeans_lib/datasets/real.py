@@ -23,10 +23,10 @@ class Cities:
 
     Attributes
     ----------
-    names, countries : ndarray of str, shape (n,)
-    positions : ndarray, shape (n, 2)
+    names, countries : array of str, shape (n,)
+    positions : array of shape (n, 2)
         Latitude and longitude in degrees.
-    populations : ndarray of int, shape (n,)
+    populations : array of int, shape (n,)
     """
 
     names: NDArray[np.str_]
@@ -63,7 +63,7 @@ def coastlines() -> list[NDArray[np.float64]]:
 
     Returns
     -------
-    list of ndarray, each of shape (m, 2)
+    list of array, each of shape (m, 2)
         Closed rings of (latitude, longitude) in degrees, cut at the date line. No edge is
         much longer than 3 degrees, so the rings bend smoothly on a globe. On a map, land runs
         counterclockwise and the one hole, the Caspian Sea, runs clockwise: filling all the
@@ -93,9 +93,9 @@ class Queries:
     Attributes
     ----------
     texts : list of str
-    topics : ndarray of str, shape (n,)
+    topics : array of str, shape (n,)
         The topic that the data's authors gave each question, one of 77.
-    embeddings : ndarray, shape (n, 384)
+    embeddings : array of shape (n, 384)
         Each question as a vector of length 1, by the model all-MiniLM-L6-v2.
     """
 
@@ -121,7 +121,7 @@ def photograph() -> NDArray[np.uint8]:
 
     Returns
     -------
-    ndarray of uint8, shape (400, 600, 3)
+    array of uint8, shape (400, 600, 3)
         The red, green and blue of each pixel.
     """
     with require("PIL.Image", "plot").open(_FOLDER / "coffee.png") as image:

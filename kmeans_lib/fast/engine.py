@@ -29,11 +29,16 @@ def using_steps(kind: str) -> Iterator[None]:
         "plain" for NumPy, "compiled" for Numba, or "auto" to go by size, as happens outside any
         block. Your own metrics, and Minkowski's at p other than 1 and 2, have only plain steps.
 
+    Returns
+    -------
+    context manager
+        For the ``with`` statement. When the block ends, the earlier choice holds again.
+
     Examples
     --------
     >>> import kmeans_lib as km
     >>> with km.using_steps("plain"):
-    ...     km.kmeans([0, 1, 10, 11], 2).cost
+    ...     print(km.kmeans([0, 1, 10, 11], 2).cost)
     1.0
     """
     if as_choice(kind, "kind", ("auto", "plain", "compiled")) == "compiled":

@@ -26,19 +26,70 @@ class Metric(ABC):
 
     To cluster by a measure of your own, subclass this and write the three methods. The loop
     descends only if `center` really minimizes the weighted sum of `cost`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import kmeans_lib as km
+    >>> class Ratio(km.Metric):  # For positive numbers: 1 is as far from 4 as 100 from 400.
+    ...     def distance(self, a, b):
+    ...         return np.linalg.norm(np.log(a / b), axis=-1)
+    ...     def cost(self, distances):
+    ...         return distances**2
+    ...     def center(self, points, weights, start):
+    ...         return np.exp(np.average(np.log(points), axis=0, weights=weights))
+    >>> print(km.kmeans([1, 4, 100, 400], 2, metric=Ratio()).centers.round(6).tolist())
+    [[2.0], [200.0]]
     """
 
     @abstractmethod
     def distance(self, a: Floats, b: Floats) -> Floats:
-        """Distances from a to b. Coordinates lie along the last axis; the others broadcast."""
+        """How far it is from a to b.
+
+        Parameters
+        ----------
+        a, b
+            Arrays with the coordinates along the last axis. The other axes broadcast.
+
+        Returns
+        -------
+        array
+            The distances, in the broadcast shape without its last axis.
+        """
 
     @abstractmethod
     def cost(self, distances: Floats) -> Floats:
-        """What a point pays for lying at each of these distances from its center."""
+        """What a point pays for lying at each of these distances from its center.
+
+        Parameters
+        ----------
+        distances
+            An array of any shape.
+
+        Returns
+        -------
+        array
+            A cost for each, before any weight.
+        """
 
     @abstractmethod
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
-        """The best center for these points. A search for it may begin at `start`."""
+        """The best center for a cluster.
+
+        Parameters
+        ----------
+        points
+            An array with the cluster's points, one to a row.
+        weights
+            An array with a positive weight for each.
+        start
+            The old center, where a search for the new one may begin.
+
+        Returns
+        -------
+        array of shape (d,)
+            The place where the weighted sum of the costs is least.
+        """
 
     def _shortcut(self) -> Shortcut | None:
         """How the fast steps can serve this metric, if they can. It is not inherited."""

@@ -14,6 +14,13 @@ class Cosine(Metric):
     """One minus the cosine of the angle between two rows, whatever their lengths.
 
     The center is the mean of the rows' directions, stretched to length 1.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([[3, 4], [30, 40], [1, 0], [20, 0]], 2, metric=km.Cosine())
+    >>> print(result.labels, result.centers.round(6).tolist())
+    [0 0 1 1] [[0.6, 0.8], [1.0, 0.0]]
     """
 
     def distance(self, a: Floats, b: Floats) -> Floats:

@@ -13,6 +13,13 @@ class Hamming(Metric):
     """The number of columns in which two rows differ, for categories coded as numbers.
 
     The center is the commonest value of each column, and the least such value in a tie.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([[1, 5], [1, 7], [2, 7]], 1, metric=km.Hamming())
+    >>> print(result.centers, result.cost)
+    [[1. 7.]] 2.0
     """
 
     def distance(self, a: Floats, b: Floats) -> Floats:

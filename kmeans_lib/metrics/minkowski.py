@@ -23,6 +23,15 @@ class Minkowski(Metric):
     ----------
     p
         Any number from 1 to ``math.inf``.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> for p in (1, 2, float("inf")):
+    ...     print(p, km.lloyd([0, 1, 8], centers=[0], metric=km.Minkowski(p)).centers)
+    1 [[1.]]
+    2 [[3.]]
+    inf [[4.]]
     """
 
     p: float = 2

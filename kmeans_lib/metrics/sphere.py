@@ -27,6 +27,14 @@ class GreatCircle(Metric):
     longitude_first
         Whether the rows, and so the centers, are (longitude, latitude). A DataFrame needs no
         telling if its columns have names such as "lon" and "lat".
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> across_the_date_line = [[0, 175], [0, -165]]
+    >>> result = km.kmeans(across_the_date_line, 1, metric=km.GreatCircle())
+    >>> print(f"longitude {result.centers[0, 1]:.0f}")
+    longitude -175
     """
 
     longitude_first: bool = False

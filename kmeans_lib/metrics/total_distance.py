@@ -16,7 +16,15 @@ from kmeans_lib.support.arrays import Floats
 
 @dataclass(frozen=True)
 class TotalDistance(Metric):
-    """Straight-line distance, not squared. The center is the geometric median."""
+    """Straight-line distance, not squared. The center is the geometric median.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([[0, 0], [3, 4], [-3, 4], [0, -10]], 1, metric=km.TotalDistance())
+    >>> print(round(result.cost, 6))
+    20.0
+    """
 
     def distance(self, a: Floats, b: Floats) -> Floats:
         return SSE.distance(a, b)
