@@ -2,12 +2,11 @@
 
 from bisect import insort_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.clustering import Clustering, snapshot
 from kmeans_lib.fast.engine import steps_for
@@ -17,7 +16,7 @@ from kmeans_lib.problem import Problem
 from kmeans_lib.splitting import Group, halve
 from kmeans_lib.starts import Start, kmeans_plus_plus
 from kmeans_lib.steps import Steps, TooFewPoints
-from kmeans_lib.support.validation import Seed, Weights, as_choice, as_count, as_generator
+from kmeans_lib.support.validation import Points, Seed, Weights, as_choice, as_count, as_generator
 
 
 class Split(NamedTuple):
@@ -67,7 +66,7 @@ class Bisection(Clustering):
 
     root: Group
     tree: tuple[Split, ...]
-    _problem: Problem = field(repr=False)
+    _problem: Problem
 
     @property
     def leaves(self) -> list[Group]:
@@ -95,12 +94,11 @@ class Bisection(Clustering):
         """
         if as_count(k, "k") > self.k:
             raise ValueError(f"k is {k}, but this tree ends at {self.k}: call km.bisect again.")
-        steps = steps_for(self._problem, k, assignments=1)
-        return _result(self._problem, steps, self.root, self.tree[: k - 1])
+        return _result(steps_for(self._problem, k, assignments=1), self.root, self.tree[: k - 1])
 
 
 def bisect(
-    X: ArrayLike,
+    X: Points,
     k: int,
     *,
     split: str = "best_gain",
@@ -142,23 +140,12 @@ def bisect(
     problem.require_sum()
     k, rule = problem.checked_k(k), as_choice(split, "split", ("best_gain", "largest_cost"))
     steps = steps_for(problem, k, assignments=100)
-    center = steps.update(steps.X[:1])
-    root = Group(np.arange(len(steps.X)), center[0], steps.cost(center))
-    tree = grow_tree(steps, root, k, rule, start, as_generator(seed))
-
-    @cache
-    def published(group: Group) -> Group:
-        rows = group.rows if len(callers_rows) == len(problem.X) else callers_rows[group.rows]
-        return replace(group, rows=rows)
-
-    callers_rows = np.flatnonzero(problem.weights > 0)
-    splits = tuple(Split(published(p), (published(a), published(b))) for p, (a, b) in tree)
-    result = _result(problem, steps, published(root), splits)
+    center = steps.update(steps.X[:1])  # Any one center has all the points in its cluster.
+    root = Group(np.flatnonzero(problem.weights), center[0], steps.cost(center))
+    result = _result(steps, root, grow_tree(steps, root, k, rule, start, as_generator(seed)))
     # `at` needs the data, whatever the caller does to X. Copying last keeps the peak of memory low.
     del steps
-    return replace(
-        result, _problem=replace(problem, X=problem.X.copy(), weights=problem.weights.copy())
-    )
+    return replace(result, _problem=problem.subset(np.arange(len(problem.X))))
 
 
 def grow_tree(
@@ -178,15 +165,13 @@ def grow_tree(
 
     leaves, new, tree = list[Group](), [root], list[Split]()
     while len(tree) < k - 1:
-        for group in new:
-            insort_left(leaves, group, key=priority)
+        while new:
+            insort_left(leaves, new.pop(0), key=priority)  # The next to be split comes last.
         if not leaves:
             raise TooFewPoints(k, len(tree) + 1)
-        parent = leaves.pop()
-        pair = halves(parent)
-        new = list(pair or ())
-        if pair:
+        if pair := halves(parent := leaves.pop()):
             tree.append(Split(parent, pair))
+            new += pair
     return tree
 
 
@@ -199,14 +184,14 @@ def numbering(root: Group, tree: Sequence[Split]) -> dict[Group, int]:
 
 
 def _leaves(root: Group, tree: Sequence[Split]) -> list[Group]:
+    """The last group to have had each number."""
     return list({number: group for group, number in numbering(root, tree).items()}.values())
 
 
-def _result(problem: Problem, steps: Steps, root: Group, tree: tuple[Split, ...]) -> Bisection:
+def _result(steps: Steps, root: Group, tree: Sequence[Split]) -> Bisection:
+    """The clustering whose centers are those of the tree's leaves."""
     leaves = _leaves(root, tree)
-    centers = refilled(steps, np.array([leaf.center for leaf in leaves]))
-    flat = snapshot(problem, steps, centers)
+    flat = snapshot(steps, refilled(steps, np.array([leaf.center for leaf in leaves])))
     at_rest = all((flat.labels[leaf.rows] == j).all() for j, leaf in enumerate(leaves))
-    return Bisection(
-        **vars(replace(flat, converged=at_rest)), root=root, tree=tree, _problem=problem
-    )
+    flat = replace(flat, converged=at_rest)
+    return Bisection(**vars(flat), root=root, tree=tuple(tree), _problem=steps.whole)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.clustering import Clustering
 from kmeans_lib.fast.sampling import stand_in
@@ -23,7 +22,7 @@ from kmeans_lib.starts import kmeans_plus_plus
 from kmeans_lib.steps import Steps
 from kmeans_lib.support.arrays import Floats, Frozen, Indices
 from kmeans_lib.support.optional import require
-from kmeans_lib.support.validation import Seed, as_count, as_generator, as_points
+from kmeans_lib.support.validation import Points, Seed, as_count, as_generator, as_points
 
 SAMPLE_SIZE = 2000  # Their distances take about 32 MB.
 FEW = 5  # Fewer rows cannot show a valley: four against none is only two standard deviations.
@@ -105,7 +104,7 @@ class _Trial(NamedTuple):
     depths: Floats
 
 
-def choose_k(X: ArrayLike, ks: Iterable[int] | None = None, *, seed: Seed = 0) -> KReport:
+def choose_k(X: Points, ks: Iterable[int] | None = None, *, seed: Seed = 0) -> KReport:
     """Ask whether the rows fall into groups, and suggest a number of clusters.
 
     There are groups if, at some k, the rows thin out clearly between neighboring centers. If not,
@@ -178,10 +177,8 @@ def _possible_ks(points: Floats, ks: Iterable[int] | None) -> list[int]:
 def _weighted_sample(points: Floats, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Ten rows from each of k rough clusters make sure of small groups, and of k distinct rows."""
     rough = assign(points, kmeans_plus_plus(points, k, seed=rng))
-    needed, steps = (
-        np.concatenate([rows[:10] for rows in rough.clusters]),
-        Steps(Problem.of(points, SSE, None)),
-    )
+    needed = np.concatenate([rows[:10] for rows in rough.clusters])
+    steps = Steps(Problem.of(points, SSE, None))
     sample = stand_in(steps, rough.point_costs, needed, SAMPLE_SIZE, rng)
     return sample.X, sample.weights
 

@@ -1,18 +1,16 @@
 """Chapter 3: the result that every clustering function returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.fast.engine import steps_for
 from kmeans_lib.metrics import Metric
-from kmeans_lib.metrics.minkowski import WORST_CASE
-from kmeans_lib.problem import Problem, comparable_points
+from kmeans_lib.problem import Problem
 from kmeans_lib.steps import Steps, members
-from kmeans_lib.support.arrays import Floats, Frozen, Indices
-from kmeans_lib.support.validation import Columns
+from kmeans_lib.support.arrays import Floats, Frozen, Indices, read_only
+from kmeans_lib.support.validation import Columns, Points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +50,7 @@ class Clustering(Frozen):
     n_iter: int
     converged: bool
     metric: Metric
-    _columns: Columns = field(default=None)
+    _columns: Columns = None
 
     @property
     def k(self) -> int:
@@ -62,24 +60,21 @@ class Clustering(Frozen):
     @property
     def cost(self) -> float:
         """The sum of the points' costs (by default the SSE), or the largest if p is inf."""
-        return float(self._combine.reduce(self.point_costs))
+        return float(self.metric._combine().reduce(self.point_costs))
 
     @property
     def cluster_costs(self) -> Floats:
         """The cost of each cluster."""
         costs = np.zeros(self.k)
-        self._combine.at(costs, self.labels, self.point_costs)
+        self.metric._combine().at(costs, self.labels, self.point_costs)
         return costs
 
     @cached_property
     def clusters(self) -> tuple[Indices, ...]:
         """The row numbers of each cluster."""
-        groups = members(self.labels, self.k)
-        for rows in groups:
-            rows.flags.writeable = False
-        return tuple(groups)
+        return tuple(map(read_only, members(self.labels, self.k)))
 
-    def predict(self, X: ArrayLike) -> Indices:
+    def predict(self, X: Points) -> Indices:
         """Label new points. The centers stay as they are.
 
         Parameters
@@ -98,12 +93,10 @@ class Clustering(Frozen):
         >>> print(km.kmeans([0, 1, 10, 11], 2).predict([9, 2, 30]))
         [1 0 1]
         """
-        points = comparable_points(X, "X", self.centers, self.metric, self._columns)
-        return _labels(points, self.centers, self.metric)
-
-    @property
-    def _combine(self) -> np.ufunc:
-        return np.maximum if self.metric == WORST_CASE else np.add
+        known = Problem(self.centers, np.ones(self.k), self.metric, self._columns)
+        points = known.checked_points(X, "X")
+        new = Problem(points, np.ones(len(points)), self.metric)
+        return steps_for(new, self.k, assignments=1).labels(self.centers)
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.labels, minlength=self.k).tolist()
@@ -117,18 +110,11 @@ class Clustering(Frozen):
         )
 
 
-def snapshot(
-    problem: Problem, steps: Steps, centers: Floats, n_iter: int = 0, converged: bool = False
-) -> Clustering:
+def snapshot(steps: Steps, centers: Floats, n_iter: int = 0, converged: bool = False) -> Clustering:
     """The result for these centers."""
-    X, weights, metric = problem.X, problem.weights, problem.metric
-    labels, costs = steps.labels(centers), steps.point_costs(centers)
-    if problem.n_weighted < len(X):  # Rows of weight 0 took no part, but they get labels too.
-        labels, costs, weighted_costs = _labels(X, centers, metric), np.zeros(len(X)), costs
-        costs[weights > 0] = weighted_costs
-    return Clustering(centers.copy(), labels, costs, n_iter, converged, metric, problem.columns)
-
-
-def _labels(X: Floats, centers: Floats, metric: Metric) -> Indices:
-    problem = Problem(X, np.ones(len(X)), metric)
-    return steps_for(problem, len(centers), assignments=1).labels(centers)
+    labels, costs, whole = steps.labels(centers), steps.point_costs(centers), steps.whole
+    if len(labels) < len(whole.X):  # Rows of weight 0 took no part, but they get labels too.
+        places = np.cumsum(whole.weights > 0)[whole.weights == 0]
+        labels = np.insert(labels, places, steps.absent.labels(centers))
+        costs = np.insert(costs, places, 0)
+    return Clustering(centers.copy(), labels, costs, n_iter, converged, whole.metric, whole.columns)

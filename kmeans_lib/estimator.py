@@ -121,7 +121,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ba
     def _best(self, X: Any, k: int, **options: Any) -> Clustering:
         init, state = self.init, self.random_state
         if isinstance(init, str):
-            start = STARTS[checks.as_choice(init, "init", list(STARTS))]
+            start = STARTS[checks.as_choice(init, "init", STARTS)]
         elif callable(init):
             start = lambda X, k, seed: init(X, k, random_state=np.random.RandomState(seed))  # noqa: E731
         elif len(checks.as_points(init, "init")) == k:

@@ -1,12 +1,12 @@
 """Chapter 8: Hartigan's rule, which moves one point at a time and counts how both means shift.
 
 Telgarsky and Vattani (2010) compare it with the loop. Under the SSE its prices are exact. On a
-sphere they are near enough to be worth trying.
+sphere, or for the total distance, they are near enough to be worth trying.
 """
 
 import numpy as np
 
-from kmeans_lib.loop import refilled
+from kmeans_lib.fast.plain import PlainSteps
 from kmeans_lib.steps import Steps
 from kmeans_lib.support.arrays import ROUNDING, Floats, Indices, blocks, squared_distances
 
@@ -17,29 +17,6 @@ def factor(totals: Floats, change: Floats | float) -> Floats:
     `change` is the point's weight where it would join, and minus its weight where it would leave.
     """
     return totals / np.maximum(totals + change, ROUNDING * totals)
-
-
-def hartigan(steps: Steps, centers: Floats) -> Floats:
-    """Update, and make a turn of single moves. Centers that are not like means only update."""
-    shortcut = steps.problem.shortcut
-    if not shortcut or shortcut.power != 2:
-        return steps.update(centers)
-    centers = refilled(steps, steps.nudge(centers))
-    totals = steps.totals(centers)
-    heaviest, labels = steps.weights.max(), steps.labels(centers)
-    stretch = np.sqrt(factor(totals, -heaviest) / factor(totals, heaviest).min())
-    rows, means = steps.near_borders(centers, stretch), shortcut.vectors(centers).copy()
-    restless = np.zeros(len(rows), bool)
-    for part in blocks(len(rows), means.size):
-        weights, homes = steps.weights[rows[part]], labels[rows[part]]
-        squares = steps.run(squared_distances, steps.vectors[rows[part]], means)
-        factors = factor(totals, weights[:, None])
-        factors[np.arange(len(homes)), homes] = factor(totals[homes], -weights)
-        restless[part] = (squares * factors).argmin(axis=1) != homes
-    if not len(rows := rows[restless]):
-        return centers
-    movers = steps.vectors[rows], steps.weights[rows], labels[rows]
-    return shortcut.points(steps.run(move_points, *movers, means, totals))
 
 
 def move_points(
@@ -57,3 +34,24 @@ def move_points(
                 mean = means[j]
                 mean += (X[row] - mean) * (changes[j] / totals[j])
     return means
+
+
+def hartigan(steps: Steps, centers: Floats) -> Floats:
+    """The centers after a turn of single moves, which only straight-line distances get."""
+    if not isinstance(steps, PlainSteps) or steps.shortcut.norm != 2:
+        return centers
+    # Single moves are slow, so we first find, all at once, the rows that would gain by one now.
+    totals, labels, heaviest = steps.totals(centers), steps.labels(centers), steps.weights.max()
+    stretch = np.sqrt(factor(totals, -heaviest) / factor(totals, heaviest).min())
+    rows, means = steps.near_borders(centers, stretch), steps.shortcut.vectors(centers).copy()
+    restless = np.zeros(len(rows), bool)
+    for part in blocks(len(rows), means.size):
+        weights, homes = steps.weights[rows[part]], labels[rows[part]]
+        squares = steps.run(squared_distances, steps.vectors[rows[part]], means)
+        factors = factor(totals, weights[:, None])
+        factors[np.arange(len(homes)), homes] = factor(totals[homes], -weights)
+        restless[part] = (squares * factors).argmin(axis=1) != homes
+    if not len(rows := rows[restless]):
+        return centers
+    movers = steps.vectors[rows], steps.weights[rows], labels[rows]
+    return steps.shortcut.points(steps.run(move_points, *movers, means, totals))

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.clustering import Clustering, snapshot
 from kmeans_lib.fast.engine import steps_for
@@ -14,7 +13,7 @@ from kmeans_lib.metrics import SSE, Metric
 from kmeans_lib.problem import Problem
 from kmeans_lib.steps import Steps, TooFewPoints
 from kmeans_lib.support.arrays import Floats
-from kmeans_lib.support.validation import Weights, as_amount, as_count
+from kmeans_lib.support.validation import Points, Weights, as_amount, as_count
 
 MAX_ITER = 10_000  # Only a guard: a million rows of noise come to rest in about a thousand.
 
@@ -58,7 +57,11 @@ def refilled(steps: Steps, centers: Floats) -> Floats:
 def iterate(
     steps: Steps, centers: Floats, max_iter: int, small_move: float = 0, rough: bool = False
 ) -> Iterator[State]:
-    """The loop itself. It pauses after each assignment, so it always ends on one."""
+    """The loop itself. It pauses after each assignment, so it always ends on one.
+
+    It also ends if no center moves further than `small_move`. With `rough`, for the trials of later
+    chapters, a center that is slow to find only goes part of the way.
+    """
     centers = refilled(steps, centers)
     yield State(centers)
     for n_iter in range(1, max_iter + 1):
@@ -75,17 +78,18 @@ def iterate(
 
 def descend(steps: Steps, centers: Floats, max_iter: int = MAX_ITER, rough: bool = False) -> State:
     """Run the loop to its end, or for `max_iter` updates, which may be rough ones."""
-    centers, done, converged = steps.sprint(centers, max_iter)
+    centers, done, converged = steps.sprint(centers, max_iter)  # Only compiled steps make any.
     steps.progress.count("updates", done)
     if converged:
         return State(centers, done, True)
+    # A deque of length 1 runs through the states, and keeps only the last.
     last = deque(iterate(steps, centers, max_iter - done, rough=rough), maxlen=1)[0]
     return last._replace(n_iter=done + last.n_iter)
 
 
 def lloyd(
-    X: ArrayLike,
-    centers: ArrayLike,
+    X: Points,
+    centers: Points,
     *,
     metric: Metric = SSE,
     weights: Weights = None,
@@ -125,14 +129,13 @@ def lloyd(
     >>> print(result.centers.tolist(), result.cost)
     [[0.5], [10.5]] 1.0
     """
-    problem = Problem.of(X, metric, weights)
-    steps, states = _begin(problem, centers, max_iter, tol)
-    return final_result(problem, steps, deque(states, maxlen=1)[0])
+    steps, states = _begin(Problem.of(X, metric, weights), centers, max_iter, tol)
+    return warn_unless_converged(snapshot(steps, *deque(states, maxlen=1)[0]))
 
 
 def lloyd_steps(
-    X: ArrayLike,
-    centers: ArrayLike,
+    X: Points,
+    centers: Points,
     *,
     metric: Metric = SSE,
     weights: Weights = None,
@@ -161,19 +164,14 @@ def lloyd_steps(
     [0 0 1 1] 21.6
     [0 0 1 1] 1.0
     """
-    problem = Problem.of(X, metric, weights)
-    steps, states = _begin(problem, centers, max_iter, tol)
+    steps, states = _begin(Problem.of(X, metric, weights), centers, max_iter, tol)
     steps.progress.due = np.inf  # The caller sets the pace, and sees each step.
-    return (
-        final_result(problem, steps, state)
-        if state.n_iter == max_iter
-        else snapshot(problem, steps, *state)
-        for state in states
-    )
+    results = (snapshot(steps, *state) for state in states)
+    return (warn_unless_converged(r) if r.n_iter == max_iter else r for r in results)
 
 
 def assign(
-    X: ArrayLike, centers: ArrayLike, *, metric: Metric = SSE, weights: Weights = None
+    X: Points, centers: Points, *, metric: Metric = SSE, weights: Weights = None
 ) -> Clustering:
     """Label each point with the nearest of the given centers, and find the cost.
 
@@ -200,21 +198,22 @@ def assign(
     [0 0 0 1] 6.0
     """
     problem = Problem.of(X, metric, weights)
-    given = problem.checked_centers(centers)
-    return snapshot(problem, steps_for(problem, len(given), assignments=1), given)
+    given = problem.checked_points(centers, "centers")
+    return snapshot(steps_for(problem, len(given), assignments=1), given)
 
 
-def final_result(problem: Problem, steps: Steps, state: State) -> Clustering:
+def warn_unless_converged(result: Clustering) -> Clustering:
     """The result where the loop ended, with a warning if it had not come to rest."""
-    if not state.converged:
-        message = f"Labels were still changing after {state.n_iter} update(s): raise max_iter."
+    if not result.converged:
+        message = f"Labels were still changing after {result.n_iter} update(s): raise max_iter."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
-    return snapshot(problem, steps, *state)
+    return result
 
 
 def _begin(
-    problem: Problem, centers: ArrayLike, max_iter: int, tol: float
+    problem: Problem, centers: Points, max_iter: int, tol: float
 ) -> tuple[Steps, Iterator[State]]:
+    """Check a caller's arguments now. The loop runs only as its states are asked for."""
     start, max_iter = problem.checked_start(centers), as_count(max_iter, "max_iter")
     steps = steps_for(problem, len(start), assignments=min(max_iter, 50))
     small_move = tol * _spread(steps) if as_amount(tol, "tol") > 0 else 0
@@ -222,6 +221,7 @@ def _begin(
 
 
 def _spread(steps: Steps) -> float:
+    """The root mean square distance from the points to their common center."""
     distances = steps.distances(steps.update(steps.X[:1]))
     unit = distances.max() or 1.0  # So that the squares stay in range.
     return float(unit * np.sqrt(np.average((distances / unit) ** 2, weights=steps.weights)))

@@ -1,12 +1,13 @@
-"""Chapter 6: merging two clusters into one. The merged cluster keeps the lower number."""
+"""Chapter 6: merging two clusters into one, for repair.py. The union keeps the lower number."""
 
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from kmeans_lib.metrics import SSE, Metric
 from kmeans_lib.steps import Steps, distance_table, members
-from kmeans_lib.support.arrays import Floats, Indices, blocks, squared_distances
+from kmeans_lib.support.arrays import Floats, blocks, squared_distances
 
 Pair: TypeAlias = tuple[int, int]
 Merged: TypeAlias = tuple[Floats, Pair]  # The centers that are left, and the last pair merged.
@@ -21,46 +22,48 @@ def merge_by_distance(steps: Steps, centers: Floats) -> Merged:
     return np.delete(centers, b, axis=0), (int(a), int(b))
 
 
-def merge_by_rise(steps: Steps, centers: Floats, k: int, neighbors: int = 2) -> Merged:
-    """Merge the pair that raises the cost least, again and again, until k clusters are left.
+def merge_by_rise(steps: Steps, centers: Floats, count: int = 1, neighbors: int = 2) -> Merged:
+    """Merge the pair that raises the cost least, `count` times over.
 
     The SSE has a formula for the rise, so all pairs are priced. Any other metric must try a
     merge to price it, and tries each cluster with this many of its nearest neighbors.
     """
     if steps.metric == SSE:
-        return steps.run(merge_means, steps.update(centers), steps.totals(centers), k, 2.0)
-    groups, centers = members(steps.labels(centers), len(centers)), steps.update(centers)
-    alive, rises = list(range(len(centers))), dict[Pair, float]()
+        return steps.run(merge_means, steps.update(centers), steps.totals(centers), count, 2.0)
+    rows, centers = members(steps.labels(centers), len(centers)), steps.update(centers)
+    families: list[tuple[int, ...]] = [(j,) for j in range(len(centers))]  # Of old clusters.
 
-    def union(a: int, b: int) -> Indices:
-        return np.sort(np.concatenate([groups[a], groups[b]]), kind="stable")
+    @cache
+    def pooled(family: tuple[int, ...]) -> tuple[Floats, float]:
+        """The best center for some of the old clusters together, and their cost around it."""
+        union = np.sort(np.concatenate([rows[j] for j in family]), kind="stable")
+        center = steps.best_center(union, centers[family[0]])
+        distances = steps.metric.distance(steps.X.take(union, axis=0), center)
+        return center, float((steps.weights[union] * steps.metric.cost(distances)).sum())
 
-    def rise(places: Pair) -> float:
-        a, b = pair = alive[places[0]], alive[places[1]]
-        if pair not in rises:
-            apart = sum(steps.least_cost(groups[j], centers[j]) for j in pair)
-            rises[pair] = steps.least_cost(union(a, b), centers[a]) - apart
-        return rises[pair]
+    def rise(pair: Pair) -> float:
+        first, second = families[pair[0]], families[pair[1]]
+        return pooled(first + second)[1] - (pooled(first)[1] + pooled(second)[1])
 
-    places = 0, 0
-    while len(alive) > k:
-        places = min(_neighbor_pairs(centers[alive], steps.metric, neighbors), key=rise)
-        a, b = alive[places[0]], alive.pop(places[1])
-        groups[a] = union(a, b)
-        centers[a] = steps.best_center(groups[a], centers[a])
-        rises = {pair: price for pair, price in rises.items() if a not in pair}
-    return centers[alive], places
+    left, a, b = centers.copy(), 0, 0
+    for _ in range(count):
+        a, b = min(_neighbor_pairs(left, steps.metric, neighbors), key=rise)
+        families[a] += families.pop(b)
+        left[a] = pooled(families[a])[0]
+        left = np.delete(left, b, axis=0)
+    return left, (a, b)
 
 
-def merge_means(means: Floats, totals: Floats, k: int, power: float) -> Merged:
+def merge_means(means: Floats, totals: Floats, count: int, power: float) -> Merged:
     """Ward's merges (1963), priced by Claim 4. Changes the means and the totals.
 
+    Each cluster remembers its cheapest partner, and looks again only when that has gone stale.
     If a point's cost is another `power` of its distance than 2, the prices are only estimates.
     """
     alive, stale = np.ones(len(means), np.bool_), np.ones(len(means), np.bool_)
     partners, rises = np.zeros(len(means), np.intp), np.zeros(len(means))
     a = b = 0
-    for _ in range(len(means) - k):
+    for _ in range(count):
         for j in np.flatnonzero(stale):
             squares = squared_distances(means[j : j + 1], means)[0]
             sizes = totals[j] * totals / (totals[j] + totals)

@@ -1,36 +1,30 @@
 """Chapter 6: split one cluster, merge two, and keep the result if it is better."""
 
 from collections.abc import Iterator
-from itertools import starmap
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.clustering import Clustering, snapshot
 from kmeans_lib.fast.engine import steps_for
-from kmeans_lib.loop import State, descend, final_result, refilled
+from kmeans_lib.loop import descend, refilled, warn_unless_converged
 from kmeans_lib.merging import Pair, merge_by_distance, merge_by_rise
 from kmeans_lib.metrics import SSE, Metric
 from kmeans_lib.problem import Problem
 from kmeans_lib.splitting import costliest_first, split
 from kmeans_lib.steps import Steps
 from kmeans_lib.support.arrays import ROUNDING, Floats
-from kmeans_lib.support.validation import Seed, Weights, as_choice, as_generator
+from kmeans_lib.support.validation import Points, Seed, Weights, as_choice, as_generator
 
-MERGE_RULES = ("cheapest", "nearest")
+MERGE_RULES = {"cheapest": merge_by_rise, "nearest": merge_by_distance}
 # On large data most attempts shift a border by a point or two, and could go on doing so for long.
 # A repair is a gain of more than this share of an average cluster's cost.
 REPAIR = 0.01
 
 
 def split_costliest(
-    X: ArrayLike,
-    centers: ArrayLike,
-    *,
-    metric: Metric = SSE,
-    weights: Weights = None,
-    seed: Seed = 0,
+    X: Points, centers: Points, *, metric: Metric = SSE, weights: Weights = None, seed: Seed = 0
 ) -> Clustering:
     """Split the cluster with the largest cost in two by 2-means, giving k + 1 clusters.
 
@@ -55,16 +49,16 @@ def split_costliest(
     >>> print(result.centers.tolist())
     [[0.5], [20.0], [30.0]]
     """
-    problem, steps, start = _assigned(X, centers, metric, weights)
-    rng = as_generator(seed)
-    for cluster in costliest_first(steps, start):
-        if (more := split(steps, start, cluster, rng)) is not None:
-            return _result(problem, steps, more)
+    steps, start = _assigned(X, centers, metric, weights)
+    old, rng = _result(steps, start), as_generator(seed)
+    for cluster in costliest_first(old):
+        if (more := split(steps, old, cluster, rng)) is not None:
+            return _result(steps, more)
     raise ValueError(f"X has only {len(start)} distinct point(s), so no cluster can be split.")
 
 
 def merge_nearest(
-    X: ArrayLike, centers: ArrayLike, *, metric: Metric = SSE, weights: Weights = None
+    X: Points, centers: Points, *, metric: Metric = SSE, weights: Weights = None
 ) -> Clustering:
     """Merge the two clusters whose centers are nearest, giving k - 1 clusters.
 
@@ -86,12 +80,12 @@ def merge_nearest(
     >>> print(km.merge_nearest(X, centers=[0, 2, 10, 13]).centers.tolist())
     [[1.0], [10.0], [13.0]]
     """
-    problem, steps, start = _assigned(X, centers, metric, weights, least=2)
-    return _result(problem, steps, merge_by_distance(steps, start)[0])
+    steps, start = _assigned(X, centers, metric, weights, least=2)
+    return _result(steps, merge_by_distance(steps, start)[0])
 
 
 def merge_cheapest(
-    X: ArrayLike, centers: ArrayLike, *, metric: Metric = SSE, weights: Weights = None
+    X: Points, centers: Points, *, metric: Metric = SSE, weights: Weights = None
 ) -> Clustering:
     """Merge the two clusters whose union raises the cost least, giving k - 1 clusters.
 
@@ -113,13 +107,13 @@ def merge_cheapest(
     >>> print(km.merge_cheapest(X, centers=[0, 2, 10, 13]).centers.tolist())
     [[0.0], [2.0], [11.5]]
     """
-    problem, steps, start = _assigned(X, centers, metric, weights, least=2)
-    return _result(problem, steps, merge_by_rise(steps, start, len(start) - 1, len(start))[0])
+    steps, start = _assigned(X, centers, metric, weights, least=2)
+    return _result(steps, merge_by_rise(steps, start, neighbors=len(start))[0])
 
 
 def split_merge(
-    X: ArrayLike,
-    centers: ArrayLike,
+    X: Points,
+    centers: Points,
     *,
     merge: str = "cheapest",
     metric: Metric = SSE,
@@ -154,12 +148,12 @@ def split_merge(
     >>> print(km.lloyd(X, trap).cost, km.split_merge(X, trap).cost)
     101.0 1.5
     """
-    problem, steps, start = _assigned(X, centers, metric, weights)
+    steps, start = _assigned(X, centers, metric, weights)
     rule, rng = as_choice(merge, "merge", MERGE_RULES), as_generator(seed)
-    best = descend(steps, start)
-    for stages, kept, _, _ in _attempts(steps, best, rule, rng):
-        best = stages[-1] if kept else best
-    return final_result(problem, steps, best._replace(n_iter=steps.progress.counts["updates"]))
+    best = _result(steps, *descend(steps, start))
+    for attempt in _attempts(steps, best, rule, rng, watched=False):
+        best = attempt.settled if attempt.kept else best
+    return warn_unless_converged(replace(best, n_iter=steps.progress.counts["updates"]))
 
 
 class _Stages(NamedTuple):
@@ -203,8 +197,8 @@ class Attempt(_Stages):
 
 
 def split_merge_steps(
-    X: ArrayLike,
-    centers: ArrayLike,
+    X: Points,
+    centers: Points,
     *,
     merge: str = "cheapest",
     metric: Metric = SSE,
@@ -233,56 +227,50 @@ def split_merge_steps(
     1.5 1.5 False
     1.5 1.5 False
     """
-    problem, steps, start = _assigned(X, centers, metric, weights)
+    steps, start = _assigned(X, centers, metric, weights)
     steps.progress.due = np.inf  # The caller sets the pace, and sees each attempt.
-
-    def reported(stages: list[State], kept: bool, cluster: int, pair: Pair) -> Attempt:
-        before, more, merged, settled = (_result(problem, steps, *state) for state in stages)
-        attempt = Attempt(before, more, merged, settled, kept)
-        attempt.cluster, attempt.pair = cluster, pair
-        return attempt
-
     rule, rng = as_choice(merge, "merge", MERGE_RULES), as_generator(seed)
-    return starmap(reported, _attempts(steps, descend(steps, start), rule, rng))
+    return _attempts(steps, _result(steps, *descend(steps, start)), rule, rng, watched=True)
 
 
 def _attempts(
-    steps: Steps, best: State, rule: str, rng: np.random.Generator
-) -> Iterator[tuple[list[State], bool, int, Pair]]:
-    """Go round the clusters by their rank in cost, until k in a row have brought no repair."""
-    k, rank, failures = len(best.centers), 0, 0
-    cost, ranking = steps.cost(best.centers), costliest_first(steps, best.centers)
+    steps: Steps, best: Clustering, rule: str, rng: np.random.Generator, watched: bool
+) -> Iterator[Attempt]:
+    """Go round the clusters by their rank in cost, until k in a row have brought no repair.
+
+    The two stages in between take time to measure, so unless `watched` they are given as `best`.
+    """
+    k, rank, failures, ranking = best.k, 0, 0, costliest_first(best)
     while failures < k:
         cluster, rank, failures = int(ranking[rank % k]), rank + 1, failures + 1
-        if (more := split(steps, best.centers, cluster, rng)) is None:
+        if (more := split(steps, best, cluster, rng)) is None:
             continue
-        more = refilled(steps, more)
-        merged, pair = (
-            merge_by_rise(steps, more, k) if rule == "cheapest" else merge_by_distance(steps, more)
-        )
-        settled = descend(steps, merged)
-        gain = 1 - (new_cost := steps.cost(settled.centers)) / cost
-        kept = gain > ROUNDING
-        yield [best, State(more), State(merged), settled], kept, cluster, pair
-        if kept:
-            best, cost, ranking = settled, new_cost, costliest_first(steps, settled.centers)
+        merged, pair = MERGE_RULES[rule](steps, refilled(steps, more))
+        settled = _result(steps, *descend(steps, merged))
+        gain = 1 - settled.cost / best.cost
+        between = (_result(steps, more), _result(steps, merged)) if watched else (best, best)
+        attempt = Attempt(best, *between, settled, kept=gain > ROUNDING)
+        attempt.cluster, attempt.pair = cluster, pair
+        yield attempt
+        if attempt.kept:
+            best, ranking = settled, costliest_first(settled)
         if gain > REPAIR / k:
             rank, failures = rank - 1, 0  # This rank has a new holder.
 
 
 def _assigned(
-    X: ArrayLike, centers: ArrayLike, metric: Metric, weights: Weights, least: int = 1
-) -> tuple[Problem, Steps, Floats]:
+    X: Points, centers: Points, metric: Metric, weights: Weights, least: int = 1
+) -> tuple[Steps, Floats]:
+    """Steps for a caller's data, and the caller's centers, each with a cluster."""
     problem = Problem.of(X, metric, weights)
     problem.require_sum()
     start = problem.checked_start(centers)
     steps = steps_for(problem, len(start), assignments=20 * len(start))
     if len(start) < least:
         raise ValueError("centers has one row, and a merge needs at least two.")
-    return problem, steps, refilled(steps, start)
+    return steps, refilled(steps, start)
 
 
-def _result(
-    problem: Problem, steps: Steps, centers: Floats, n_iter: int = 0, converged: bool = False
-) -> Clustering:
-    return snapshot(problem, steps, refilled(steps, centers), n_iter, converged)
+def _result(steps: Steps, centers: Floats, n_iter: int = 0, converged: bool = False) -> Clustering:
+    """The result for these centers, after any that has lost all its points is moved."""
+    return snapshot(steps, refilled(steps, centers), n_iter, converged)

@@ -1,9 +1,10 @@
-"""Chapter 6: splitting one cluster in two."""
+"""Chapter 6: splitting one cluster in two, for repair.py and bisecting.py."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_lib.clustering import Clustering
 from kmeans_lib.fast.sampling import stand_in
 from kmeans_lib.loop import descend
 from kmeans_lib.starts import Start, first_centers, kmeans_plus_plus
@@ -44,8 +45,13 @@ class Group(Frozen):
 def halve(
     steps: Steps, rows: Indices, rng: np.random.Generator, start: Start = kmeans_plus_plus
 ) -> tuple[Group, Group] | None:
-    """The best 2-means split found for these rows, or None if they are all one point."""
-    part = steps.like(steps.problem.subset(rows) if len(rows) < len(steps.X) else steps.problem)
+    """The best 2-means split found for these rows, or None if they are all one point.
+
+    A large cluster is split on a sample, and two updates on all its rows then refine the split.
+    The half that has the first row comes first.
+    """
+    part = steps.like(steps.whole.subset(rows) if len(rows) < len(steps.X) else steps.problem)
+    # A look at a few rows mostly spares the look at all of them.
     if not any(part.metric.distance(some, part.X[0]).any() for some in (part.X[:8], part.X)):
         return None
     steps.progress.count("splits tried")
@@ -62,24 +68,20 @@ def halve(
         best = descend(part, best, 2, rough=True).centers
     labels, centers = part.labels(best), part.update(best)
     costs = np.bincount(labels, part.point_costs(best, moved=centers))
-    first, second = (
-        Group(rows.compress(labels == j), centers[j], float(costs[j]))
-        for j in (labels[0], 1 - labels[0])
-    )
-    return first, second
+    halves = [Group(rows.compress(labels == j), centers[j], float(costs[j])) for j in (0, 1)]
+    return halves[labels[0]], halves[1 - labels[0]]
 
 
-def costliest_first(steps: Steps, centers: Floats) -> Indices:
+def costliest_first(clustering: Clustering) -> Indices:
     """The clusters' numbers, from the largest cost to the smallest."""
-    costs = np.bincount(steps.labels(centers), steps.point_costs(centers))
-    return (-costs).argsort(kind="stable")
+    return (-clustering.cluster_costs).argsort(kind="stable")
 
 
-def split(steps: Steps, centers: Floats, cluster: int, rng: np.random.Generator) -> Floats | None:
+def split(steps: Steps, old: Clustering, cluster: int, rng: np.random.Generator) -> Floats | None:
     """k + 1 centers: one half keeps the cluster's number, and the other comes last."""
-    halves = halve(steps, np.flatnonzero(steps.labels(centers) == cluster), rng)
-    if halves is None:
+    rows = np.flatnonzero((old.labels == cluster) & (steps.whole.weights > 0))
+    if (halves := halve(steps, rows, rng)) is None:
         return None
-    more = np.vstack([centers, halves[1].center])
+    more = np.vstack([old.centers, halves[1].center])
     more[cluster] = halves[0].center
     return more

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.fast.engine import steps_for
 from kmeans_lib.fast.sampling import draw_row
@@ -13,12 +12,12 @@ from kmeans_lib.metrics import SSE, Metric
 from kmeans_lib.problem import Problem
 from kmeans_lib.steps import Steps, TooFewPoints
 from kmeans_lib.support.arrays import Floats
-from kmeans_lib.support.validation import Seed, Weights, as_generator
+from kmeans_lib.support.validation import Points, Seed, Weights, as_generator
 
-Start: TypeAlias = Callable[..., ArrayLike]
+Start: TypeAlias = Callable[..., Points]
 
 
-def first_rows(X: ArrayLike, k: int, *, weights: Weights = None) -> Floats:
+def first_rows(X: Points, k: int, *, weights: Weights = None) -> Floats:
     """The first k rows of X, passing over any of weight 0.
 
     Parameters
@@ -43,7 +42,7 @@ def first_rows(X: ArrayLike, k: int, *, weights: Weights = None) -> Floats:
     return problem.X[: problem.checked_k(k)].copy()
 
 
-def random_rows(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
+def random_rows(X: Points, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
     """k different rows of X, drawn with chances in proportion to their weights.
 
     Parameters
@@ -69,7 +68,7 @@ def random_rows(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0
     return problem.X[rows]
 
 
-def random_box(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
+def random_box(X: Points, k: int, *, weights: Weights = None, seed: Seed = 0) -> Floats:
     """k points drawn evenly from the smallest box that holds the rows of X.
 
     Parameters
@@ -96,7 +95,7 @@ def random_box(X: ArrayLike, k: int, *, weights: Weights = None, seed: Seed = 0)
 
 
 def kmeans_plus_plus(
-    X: ArrayLike | Steps, k: int, *, metric: Metric = SSE, weights: Weights = None, seed: Seed = 0
+    X: Points | Steps, k: int, *, metric: Metric = SSE, weights: Weights = None, seed: Seed = 0
 ) -> Floats:
     """k-means++: one random row, then rows drawn in proportion to their cost so far.
 

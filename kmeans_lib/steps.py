@@ -1,12 +1,12 @@
 """Chapter 3: the two steps of the loop, assign and update."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
 
 from kmeans_lib.metrics import SSE, Metric
-from kmeans_lib.metrics.minkowski import WORST_CASE
 from kmeans_lib.problem import Problem
 from kmeans_lib.support.arrays import Floats, Indices, blocks
 from kmeans_lib.support.progress import Progress
@@ -59,16 +59,17 @@ def first_members(labels: Indices, k: int) -> Indices:
 
 
 class Steps:
-    """The two steps, on the points of positive weight.
+    """The two steps, on the points of positive weight. `whole` has the other rows too.
 
     Each method is given centers, and answers for the clusters of the points nearest to them.
-    The subclasses in `fast` give the same answers sooner.
+    On a first reading, stop after `cost`: the rest serves later chapters, and the subclasses in
+    `fast`, which give the same answers sooner.
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem.weighted_part()
+        self.whole, self.problem = problem, problem.weighted_part()
         self.X, self.weights, self.metric = self.problem.X, self.problem.weights, problem.metric
-        self.vectors, self.progress = self.X, Progress()  # A shortcut may have other vectors.
+        self.progress = Progress()
         self._labels: Indices = np.zeros(len(self.X), np.intp)
         self._assigned_to = b""
 
@@ -79,7 +80,10 @@ class Steps:
         return steps
 
     def assign(self, centers: Floats) -> int:
-        """Label each point with its nearest center, and count the labels that changed."""
+        """Label each point with its nearest center, and count the labels that changed.
+
+        The labels are kept, so asking about the same centers again costs nothing.
+        """
         old, self._assigned_to = self._assigned_to, centers.tobytes()
         return 0 if old == self._assigned_to else self._relabel(centers)
 
@@ -106,7 +110,7 @@ class Steps:
         """Each point's cost at that distance, times its weight."""
         costs = self.metric.cost(self.distances(centers, moved))
         # Repeating a row does not change the largest distance, so there a weight counts once.
-        return costs if self.metric == WORST_CASE else self.weights * costs
+        return self.weights * costs if self.metric._combine() is np.add else costs
 
     def cost(self, centers: Floats) -> float:
         """The sum of the points' costs."""
@@ -122,22 +126,19 @@ class Steps:
         points = np.asfortranarray(self.X.take(rows, axis=0))
         return np.array(self.metric.center(points, self.weights[rows], start), dtype=float)
 
-    def least_cost(self, rows: Indices, start: Floats) -> float:
-        """What some rows cost around their best center."""
-        distances = self.metric.distance(self.X.take(rows, axis=0), self.best_center(rows, start))
-        return float((self.weights[rows] * self.metric.cost(distances)).sum())
-
     def nudge(self, centers: Floats) -> Floats:
         """An update that need not be exact, for trials that will most likely be dropped."""
         return self.update(centers)
 
-    def sprint(self, centers: Floats, most: int) -> tuple[Floats, int, bool]:
-        """Where the loop stands after as many of its updates as can be made in one go."""
-        return centers, 0, False
+    @cached_property
+    def absent(self) -> Self:
+        """Steps for the rows of weight 0, so that they too can be labeled."""
+        X = self.whole.X[self.whole.weights == 0]
+        return self.like(Problem(X, np.ones(len(X)), self.metric))
 
-    def near_borders(self, centers: Floats, stretch: Floats) -> Indices:
-        """The rows that may have another center within their cluster's `stretch` times its own."""
-        return np.arange(len(self.X))
+    def sprint(self, centers: Floats, most: int) -> tuple[Floats, int, bool]:
+        """Make up to `most` updates in one go: the centers, how many, and whether they rest."""
+        return centers, 0, False
 
     def run(self, function: Callable[..., Result], *arguments: object) -> Result:
         """Call a function of arrays and numbers. The compiled steps compile it first."""

@@ -7,9 +7,10 @@ from sklearn.datasets import load_iris, make_blobs
 
 import kmeans_lib as km
 from kmeans_lib import datasets
+from kmeans_lib.fast.engine import steps_for
 from kmeans_lib.metrics import SSE
 from kmeans_lib.problem import Problem
-from kmeans_lib.search import patience
+from kmeans_lib.search import patience, settle
 from tests.cases import SUM_METRICS, random_problem, sse
 
 pytestmark = pytest.mark.usefixtures("each_kind_of_steps")
@@ -29,11 +30,20 @@ def test_the_default_finds_every_node_of_a_grid(seed):
     assert km.kmeans(X, 25, seed=seed).cost == pytest.approx(400)
 
 
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
     ("metric", "best"), [(km.Minkowski(2), 156486.97), (km.TotalDistance(), 2695.72)]
 )
-def test_the_sixty_cities(metric, best):
-    assert round(km.kmeans(datasets.sixty_cities(), 10, metric=metric).cost, 2) == best
+def test_the_sixty_cities(metric, best, seed):
+    assert round(km.kmeans(datasets.sixty_cities(), 10, metric=metric, seed=seed).cost, 2) == best
+
+
+@pytest.mark.parametrize("metric", SUM_METRICS, ids=repr)
+def test_a_trial_at_rest_is_judged_at_its_true_cost(metric):
+    X, _, _ = random_problem(0, metric)
+    resting = km.lloyd(X, X[:6], metric=metric)
+    _, cost = settle(steps_for(Problem.of(X, metric, None), 6, 50), resting.centers, to_beat=0)
+    assert cost <= resting.cost * (1 + 1e-9)
 
 
 @pytest.mark.parametrize(("k", "optimum"), [(3, 78.8514), (6, 39.0400), (10, 25.8340)])

@@ -24,8 +24,8 @@ def link_names(app: Sphinx, what: str, name: str, obj: Any, options: Any, lines:
 def shorten_inherited(
     app: Sphinx, what: str, name: str, obj: Any, options: Any, lines: list[str]
 ) -> None:
-    """A method with no docstring of its own gets the first line of its parent's, and no more."""
-    if what == "method" and obj.__doc__ is None:
+    """A method that its parent has described already gets the first line of that, and no more."""
+    if what == "method" and (obj.__doc__ is None or not name.endswith(obj.__qualname__)):
         lines[1:] = [""]
 
 

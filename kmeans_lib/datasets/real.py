@@ -63,7 +63,7 @@ def coastlines() -> list[NDArray[np.float64]]:
 
     Returns
     -------
-    list of array, each of shape (m, 2)
+    list of arrays, each of shape (m, 2)
         Closed rings of (latitude, longitude) in degrees, cut at the date line. No edge is
         much longer than 3 degrees, so the rings bend smoothly on a globe. On a map, land runs
         counterclockwise and the one hole, the Caspian Sea, runs clockwise: filling all the

@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from kmeans_lib.fast.plain import PlainSteps
 from kmeans_lib.metrics import SSE
 from kmeans_lib.problem import Problem
 from kmeans_lib.steps import Result
-from kmeans_lib.support.arrays import Floats, Indices
+from kmeans_lib.support.arrays import Floats, Indices, read_only
 
 THREADS: int = config.NUMBA_NUM_THREADS  # All that this process may use, unless that is set.
 WORTH_A_THREAD = 250_000  # Roughly nanoseconds: waking a thread for less would not pay.
@@ -42,15 +42,13 @@ class CompiledSteps(PlainSteps):
     """
 
     looked_at: int
-    _pieces: list[kernels.Piece]
-    _shares: kernels.Arrays
-    _tally: kernels.Arrays
     _offset_sums = staticmethod(kernels.offset_sums)
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.vectors, self._norm = _read_only(self.vectors), int(self.shortcut.norm)
-        self._weights = _read_only(self.weights[: 0 if (self.weights == 1).all() else None])
+        # Numba compiles anew for each kind of array, so we always give it the same kind.
+        self.vectors, self._norm = read_only(self.vectors), int(self.shortcut.norm)
+        self._weights = read_only(self.weights[: 0 if (self.weights == 1).all() else None])
         self._labels: Any = np.zeros(len(self.X), np.uint32)
         self._expiry, self._slices = self._margins, pieces(len(self.X), 1, self.X.shape[1])
 
@@ -87,18 +85,17 @@ class CompiledSteps(PlainSteps):
         if afresh := len(new) != len(self._last):
             self._renumber(new)
         unit = kernels.advance(self._state, new, self._shares[0], self._norm)
-        work = partial(
-            kernels.relabel, state=self._state, unit=unit, norm=self._norm, afresh=afresh
-        )
+        jobs = [(piece, self._state, unit, self._norm, afresh) for piece in self._pieces]
         size = len(self.X) + self.looked_at * (2 * new.shape[1] + 12 + new.size // 32)
-        changes, self.looked_at = map(sum, zip(*self._each(work, self._pieces, size), strict=True))
+        counts = self._each(kernels.relabel, jobs, size)
+        changes, self.looked_at = map(sum, zip(*counts, strict=True))
         kernels.combine(self._shares, self._tally)
         return changes
 
     def _gaps(self, vectors: Floats, labels: Any) -> Floats:
         out, own = np.empty(len(self.X)), np.array(vectors, order="C")
         jobs = [(self.vectors[s], labels[s], own, self._norm, out[s]) for s in self._slices]
-        self._each(lambda job: kernels.own_gaps(*job), jobs, self.X.size // 2 + len(self.X))
+        self._each(kernels.own_gaps, jobs, self.X.size // 2 + len(self.X))
         return out
 
     def _means(self, centers: Floats) -> Floats:
@@ -117,15 +114,13 @@ class CompiledSteps(PlainSteps):
         parts = zip(self._slices, *self._shares, strict=True)
         self._pieces = [(*(array[s] for array in rows), *share) for s, *share in parts]
 
-    def _each(self, work: Callable[[Any], Result], jobs: list[Any], size: int) -> list[Result]:
+    def _each(self, work: Callable[..., Result], jobs: list[Any], size: int) -> list[Result]:
         """Do the jobs, on several threads if they are large. Results come in any order."""
         helpers = min(THREADS, len(jobs), 1 + size // WORTH_A_THREAD) - 1
-        if helpers == 0:
-            return [work(job) for job in jobs]
         waiting = iter(jobs)  # Whichever thread is free takes the next.
-        shares = [self._pool.submit(list, map(work, waiting)) for _ in range(helpers)]
+        shares = [self._pool.submit(list, starmap(work, waiting)) for _ in range(helpers)]
         try:
-            results = [work(job) for job in waiting]
+            results = [work(*job) for job in waiting]
         finally:
             deque(waiting, maxlen=0)  # After Ctrl-C, leave the helpers nothing more to do.
         return results + [r for share in shares if not share.cancel() for r in share.result()]
@@ -134,10 +129,3 @@ class CompiledSteps(PlainSteps):
     def _pool(self) -> ThreadPoolExecutor:
         # Its threads end with these steps, so calls share nothing and a fork inherits nothing.
         return ThreadPoolExecutor(THREADS - 1)
-
-
-def _read_only(array: Floats) -> Floats:
-    """Numba compiles anew for each kind of array, so we always give it the same kind."""
-    view: Floats = np.require(array, requirements=["C", "A"]).view()
-    view.flags.writeable = False
-    return view

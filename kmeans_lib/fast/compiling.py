@@ -22,9 +22,9 @@ def kernel(function: Function) -> Function:
         return cast(Function, njit(function, **options))
 
 
-def inlined(function: Function, **options: Any) -> Function:
+def inlined(function: Function) -> Function:
     """Compile a function as part of each kernel that calls it."""
-    options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
     return cast(Function, njit(function, forceinline=True, **options))
 
 

@@ -17,7 +17,7 @@ _INDEX = ir.IntType(32)
 
 
 class _Lanes(types.Type):
-    pass
+    """The type, as Numba sees it."""
 
 
 _lanes = _Lanes("Lanes")

@@ -1,7 +1,6 @@
 """The steps in NumPy alone, skipping what they can. A browser has only these."""
 
 from hashlib import sha256
-from typing import Any
 
 import numpy as np
 
@@ -25,20 +24,13 @@ class RememberingSteps(Steps):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._known: dict[tuple[str, bytes], Any] = {}
+        self._known: dict[bytes, Floats] = {}
 
-    def best_center(self, rows: Indices, start: Floats) -> Any:
-        return self._recall(super().best_center, rows, start)
-
-    def least_cost(self, rows: Indices, start: Floats) -> Any:
-        return self._recall(super().least_cost, rows, start)
-
-    def _recall(self, work: Any, rows: Indices, start: Floats) -> Any:
-        key = work.__name__, sha256(rows.tobytes()).digest()
-        if key not in self._known:
+    def best_center(self, rows: Indices, start: Floats) -> Floats:
+        if (key := sha256(rows.tobytes()).digest()) not in self._known:
             if len(self._known) * (len(start) + 50) > 1e6:  # About 8 MB.
                 self._known.clear()
-            self._known[key] = work(rows, start)
+            self._known[key] = super().best_center(rows, start)
         return self._known[key]
 
 
@@ -73,6 +65,7 @@ class PlainSteps(RememberingSteps):
         return self.shortcut.points(old + moves)
 
     def near_borders(self, centers: Floats, stretch: Floats) -> Indices:
+        """The rows that may have another center within their cluster's `stretch` times its own."""
         self.assign(centers)
         reach = self._gaps(self._last, self._labels) * (stretch - 1).take(self._labels)
         return np.flatnonzero(reach >= self.margins())

@@ -24,8 +24,9 @@ class Shortcut(NamedTuple):
 class Metric(ABC):
     """A distance, what a point pays for it, and the center that makes a cluster pay least.
 
-    To cluster by a measure of your own, subclass this and write the three methods. The loop
-    descends only if `center` really minimizes the weighted sum of `cost`.
+    To cluster by a measure of your own, subclass this and write `distance` and `center`, and
+    `cost` if a point pays other than its distance. The loop descends only if `center` really
+    minimizes the weighted sum of `cost`.
 
     Examples
     --------
@@ -57,7 +58,6 @@ class Metric(ABC):
             The distances, in the broadcast shape without its last axis.
         """
 
-    @abstractmethod
     def cost(self, distances: Floats) -> Floats:
         """What a point pays for lying at each of these distances from its center.
 
@@ -69,8 +69,9 @@ class Metric(ABC):
         Returns
         -------
         array
-            A cost for each, before any weight.
+            A cost for each, before any weight. Unless a subclass says otherwise, the distance.
         """
+        return distances
 
     @abstractmethod
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
@@ -90,6 +91,10 @@ class Metric(ABC):
         array of shape (d,)
             The place where the weighted sum of the costs is least.
         """
+
+    def _combine(self) -> np.ufunc:
+        """How the costs of points make up the cost of a cluster."""
+        return np.add
 
     def _shortcut(self) -> Shortcut | None:
         """How the fast steps can serve this metric, if they can. It is not inherited."""

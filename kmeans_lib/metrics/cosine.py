@@ -26,9 +26,6 @@ class Cosine(Metric):
     def distance(self, a: Floats, b: Floats) -> Floats:
         return _from_chords(SSE.distance(_directions(a), _directions(b)))
 
-    def cost(self, distances: Floats) -> Floats:
-        return distances
-
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
         return _stretched(mean(_directions(points), weights))
 
@@ -51,9 +48,7 @@ def _directions(vectors: Floats) -> Floats:
 def _stretched(means: Floats) -> Floats:
     """Where the directions cancel, every center costs the same, and we take the first axis."""
     cancel = ~means.any(axis=-1, keepdims=True)
-    return _directions(
-        np.where(cancel, np.eye(1, means.shape[-1])[0], means) if cancel.any() else means
-    )
+    return _directions(np.where(cancel, np.eye(1, means.shape[-1])[0], means))
 
 
 def _from_chords(chords: Floats) -> Floats:

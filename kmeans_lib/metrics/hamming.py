@@ -1,6 +1,7 @@
 """Hamming's distance, whose center is the mode. The loop under it is Huang's k-modes (1998)."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -23,11 +24,7 @@ class Hamming(Metric):
     """
 
     def distance(self, a: Floats, b: Floats) -> Floats:
-        distances: Floats = np.not_equal(a, b).sum(axis=-1, dtype=float)
-        return distances
-
-    def cost(self, distances: Floats) -> Floats:
-        return distances
+        return cast(Floats, np.not_equal(a, b).sum(axis=-1, dtype=float))
 
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
         least, width = points.min(), points.shape[1]

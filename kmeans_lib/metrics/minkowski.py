@@ -45,22 +45,18 @@ class Minkowski(Metric):
     def distance(self, a: Floats, b: Floats) -> Floats:
         gaps = np.subtract(a, b, dtype=float)  # Changed in place below: fresh memory is slow.
         if self.p == 2:
-            distances = np.sqrt(np.square(gaps, out=gaps).sum(axis=-1))
-        elif self.p == 1:
-            distances = np.abs(gaps, out=gaps).sum(axis=-1)
-        elif self.p == np.inf:
-            distances = np.abs(gaps, out=gaps).max(axis=-1)
-        else:
-            # Measured in units of the largest gap, no power can overflow.
-            unit = np.maximum(np.abs(gaps, out=gaps).max(axis=-1), 1e-300)
-            gaps /= unit[..., None]
-            gaps **= self.p
-            distances = unit * gaps.sum(axis=-1) ** (1 / self.p)
-        return cast(Floats, distances)
+            return cast(Floats, np.sqrt(np.square(gaps, out=gaps).sum(axis=-1)))
+        sizes = np.abs(gaps, out=gaps)
+        if self.p in (1, np.inf):
+            return cast(Floats, self._combine().reduce(sizes, axis=-1))
+        # Measured in units of the largest gap, no power can overflow.
+        unit = np.maximum(sizes.max(axis=-1), 1e-300)
+        sizes /= unit[..., None]
+        sizes **= self.p
+        return cast(Floats, unit * sizes.sum(axis=-1) ** (1 / self.p))
 
     def cost(self, distances: Floats) -> Floats:
-        costs: Floats = distances if self.p == np.inf else distances**self.p
-        return costs
+        return distances if self.p == np.inf else distances**self.p
 
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
         if self.p == 2:
@@ -72,6 +68,9 @@ class Minkowski(Metric):
         found = power_center(points, weights, start, self.p)
         return self._unless_worse(found, start, points, weights)
 
+    def _combine(self) -> np.ufunc:
+        return np.maximum if self.p == np.inf else np.add
+
     def _shortcut(self) -> Shortcut:
         return Shortcut(norm=float(self.p), power=float(self.p))
 
@@ -81,15 +80,13 @@ class Minkowski(Metric):
 
 
 SSE = Minkowski(2)
-WORST_CASE = Minkowski(np.inf)
 
 
 def mean(points: Floats, weights: Floats) -> Floats:
     """The point with the least sum of squared distances to the others."""
     # Offsets from a member stay small where the points themselves are huge, as timestamps are.
     offsets = points - points[0]
-    center: Floats = points[0] + np.einsum("i,ij->j", weights, offsets) / weights.sum()
-    return center
+    return cast(Floats, points[0] + np.einsum("i,ij->j", weights, offsets) / weights.sum())
 
 
 def median(points: Floats, weights: Floats) -> Floats:
@@ -103,8 +100,7 @@ def median(points: Floats, weights: Floats) -> Floats:
         half, columns = weight_so_far[-1] / 2, np.arange(points.shape[1])
         low = points[order[(weight_so_far < half).sum(axis=0), columns], columns]
         high = points[order[(weight_so_far <= half).sum(axis=0), columns], columns]
-    center: Floats = low + (high - low) / 2
-    return center
+    return cast(Floats, low + (high - low) / 2)
 
 
 def power_center(points: Floats, weights: Floats, start: Floats, p: float) -> Floats:
@@ -125,8 +121,7 @@ def power_center(points: Floats, weights: Floats, start: Floats, p: float) -> Fl
         trusted = (low < c + newton) & (c + newton < high) & (abs(newton) < last_step / 2)
         step = np.where(trusted, newton, (low + high) / 2 - c)
         c, last_step = c + step, abs(step)
-    center: Floats = least + c * unit
-    return center
+    return cast(Floats, least + c * unit)
 
 
 def _newton_step(gaps: Floats, weights: Floats, p: float) -> Floats:
@@ -135,5 +130,4 @@ def _newton_step(gaps: Floats, weights: Floats, p: float) -> Floats:
     pulls = weights[:, None] * (sizes / sizes.max(axis=0)) ** (p - 1)
     slope = (pulls * np.sign(gaps)).sum(axis=0)
     slope[abs(slope) < 1e-14 * pulls.sum(axis=0)] = 0
-    step: Floats = -slope / ((p - 1) * (pulls / sizes).sum(axis=0))
-    return step
+    return cast(Floats, -slope / ((p - 1) * (pulls / sizes).sum(axis=0)))

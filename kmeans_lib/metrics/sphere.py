@@ -59,18 +59,14 @@ class GreatCircle(Metric):
     def _for_columns(self, names: list[str]) -> Metric:
         words = [re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower() for name in names]
         leaning = [bool(LONGITUDE.search(w)) - bool(LATITUDE.search(w)) for w in words]
-        return (
-            self
-            if leaning[0] == leaning[-1]
-            else replace(self, longitude_first=leaning[0] > leaning[-1])
-        )
+        first, last = leaning[0], leaning[-1]
+        return self if first == last else replace(self, longitude_first=first > last)
 
     def _check(self, points: Floats, name: str) -> None:
         if points.shape[1] != 2:
             raise ValueError(f"{name} must have two columns, latitude and longitude, in degrees.")
-        for values, word, limit in zip(
-            self._turned(points).T, ("latitude", "longitude"), (90, 360), strict=True
-        ):
+        latitudes, longitudes = self._turned(points).T
+        for values, word, limit in (latitudes, "latitude", 90), (longitudes, "longitude", 360):
             row = abs(values).argmax()
             if abs(values[row]) > limit:
                 raise ValueError(
@@ -98,8 +94,7 @@ def to_vectors(places: Floats) -> Floats:
 def to_degrees(vectors: Floats) -> Floats:
     """From (x, y, z) to the (latitude, longitude) of the place that it points to."""
     x, y, z = np.asarray(vectors).T
-    places: Floats = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).T
-    return places
+    return np.asarray(np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).T)
 
 
 def _kilometers(chords: Floats, to_opposite: Floats) -> Floats:
@@ -114,8 +109,7 @@ def _from_chords(chords: Floats) -> Floats:
 def _pulls(chords: Floats) -> Floats:
     """Each angle over its sine: a far point pulls harder along the surface than through it."""
     sines = (chords / 2).clip(1e-8, 1 - 1e-8)  # Of half the angle.
-    pulls: Floats = np.arcsin(sines) / (sines * np.sqrt(1 - sines**2))
-    return pulls
+    return np.asarray(np.arcsin(sines) / (sines * np.sqrt(1 - sines**2)))
 
 
 def _walk_downhill(vectors: Floats, shares: Floats, center: Floats) -> Floats:
@@ -141,16 +135,12 @@ def _lowest_hollow(vectors: Floats, shares: Floats, center: Floats) -> Floats:
         cosines = np.einsum("pj,ij->pi", places, vectors).clip(-1, 1)
         return np.array(np.einsum("pi,i->p", np.arccos(cosines) ** 2, shares))
 
-    lookouts = _even_spread(200)
+    # Lookouts are spread evenly over the sphere, along a spiral that turns by the golden angle.
+    latitudes = np.degrees(np.arcsin(np.linspace(-1, 1, 200)))
+    lookouts = to_vectors(np.column_stack([latitudes, 137.5 * np.arange(200)]))
     heights = np.concatenate([costs(some) for some in np.split(lookouts, 20)])
     # Each hollow has a lookout within 0.2 radians, where the cost is at most 0.2 ** 2 higher.
     ceiling = costs(center[None])[0] + 0.2**2
     hopeful = [i for i in heights.argsort()[:8] if heights[i] < ceiling]
     hollows = np.array([center, *(_walk_downhill(vectors, shares, lookouts[i]) for i in hopeful)])
     return np.array(hollows[costs(hollows).argmin()])
-
-
-def _even_spread(count: int) -> Floats:
-    """Vectors spread evenly over the sphere, along a spiral that turns by the golden angle."""
-    latitudes = np.degrees(np.arcsin(np.linspace(-1, 1, count)))
-    return to_vectors(np.column_stack([latitudes, 137.5 * np.arange(count)]))

@@ -29,12 +29,8 @@ class TotalDistance(Metric):
     def distance(self, a: Floats, b: Floats) -> Floats:
         return SSE.distance(a, b)
 
-    def cost(self, distances: Floats) -> Floats:
-        return distances
-
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
-        found = geometric_median(points, weights, start)
-        return self._unless_worse(found, start, points, weights)
+        return self._unless_worse(geometric_median(points, weights, start), start, points, weights)
 
     def _shortcut(self) -> Shortcut:
         return Shortcut(norm=2, power=1, pulls=_pulls)
@@ -59,17 +55,15 @@ def geometric_median(points: Floats, weights: Floats, start: Floats) -> Floats:
     along = np.einsum("ij,j->i", x, far)[:, None] / np.square(far).sum()
     if abs(x - along * far).max() < 1e-12:
         # On a line, a whole segment can tie for best. The median picks its middle.
-        center: Floats = points[0] + scale * median(along, weights) * far
-    else:
-        inside = np.clip(start, points.min(axis=0), points.max(axis=0))
-        found = _descend_total_distance(x, weights / weights.max(), (inside - points[0]) / scale)
-        center = points[0] + scale * found
-    return center
+        return np.asarray(points[0] + scale * median(along, weights) * far)
+    inside = np.clip(start, points.min(axis=0), points.max(axis=0))
+    found = _descend_total_distance(x, weights / weights.max(), (inside - points[0]) / scale)
+    return np.asarray(points[0] + scale * found)
 
 
 def _descend_total_distance(x: Floats, weights: Floats, c: Floats) -> Floats:
     def total(center: Floats) -> float:
-        return float((weights * _lengths(x - center)).sum())
+        return float((weights * SSE.distance(x, center)).sum())
 
     cost = total(c)
     for _ in range(500):
@@ -90,8 +84,7 @@ def _descend_total_distance(x: Floats, weights: Floats, c: Floats) -> Floats:
 
 def _weiszfeld_step(x: Floats, weights: Floats, c: Floats) -> tuple[Floats, Floats]:
     """The step to the mean weighted by 1 / distance, and the point nearest to c."""
-    gaps = x - c
-    lengths = _lengths(gaps)
+    gaps, lengths = x - c, SSE.distance(x, c)
     nearest, hold = lengths.argmin(), 0
     if lengths[nearest] < 1e-14:
         # Points at c itself pull in no direction; they hold c back with all their weight.
@@ -102,8 +95,3 @@ def _weiszfeld_step(x: Floats, weights: Floats, c: Floats) -> tuple[Floats, Floa
     strength = math.hypot(*pull)
     step = pull * (1 - hold / strength) / shares.sum() if strength > hold else 0 * pull
     return step, x[nearest]
-
-
-def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return lengths

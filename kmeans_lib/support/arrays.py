@@ -1,7 +1,7 @@
 """The two kinds of array that the library passes around, and the limits of their digits."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,25 @@ def blocks(n: int, numbers_per_row: int) -> Iterator[slice]:
 def squared_distances(points: Floats, centers: Floats) -> Floats:
     """A table with a row for each point and a column for each center."""
     gaps = points[:, None] - centers
-    squares: Floats = np.einsum("ijk,ijk->ij", gaps, gaps)
-    return squares
+    return np.asarray(np.einsum("ijk,ijk->ij", gaps, gaps))
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """An array laid out row by row, in a view through which it cannot be changed."""
+    view: NDArray[Any] = np.require(array, requirements=["C", "A"]).view()
+    view.flags.writeable = False
+    return view
+
+
+def corners(points: Floats) -> Floats:
+    """The least and the greatest value in each column."""
+    # NumPy is slow down short rows, so we first lay the rows side by side, 256 at a time.
+    d, whole = points.shape[1], len(points) // 256 * 256
+    if whole:
+        wide = points[:whole].reshape(-1, 256 * d)
+        extremes = [wide.min(axis=0).reshape(-1, d), wide.max(axis=0).reshape(-1, d)]
+        points = np.vstack([*extremes, points[whole:]])
+    return np.stack([points.min(axis=0), points.max(axis=0)])
 
 
 class Frozen:

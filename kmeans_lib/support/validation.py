@@ -1,7 +1,7 @@
 """Arguments in, clean arrays out. Nothing past this module checks its input again."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kmeans_lib.support.arrays import Floats
+from kmeans_lib.support.arrays import Floats, read_only
 
 Columns: TypeAlias = tuple[Hashable, ...] | None
+Points: TypeAlias = ArrayLike  # A list, an array or a DataFrame, with a row for each point.
 Seed: TypeAlias = int | np.random.Generator | None
 Weights: TypeAlias = ArrayLike | None
 
@@ -42,9 +43,7 @@ def as_points(table: Any, name: str = "X") -> Floats:
         fault = "a missing value (NaN)" if np.isnan(points[row, column]) else "an infinite value"
         where = f"row {row}, column {names[column] if names else int(column)!r}"
         raise ValueError(f"{name} has {fault} at {where}: drop that row or fill the value in.")
-    points = np.ascontiguousarray(points).view()
-    points.flags.writeable = False
-    return points
+    return read_only(points)
 
 
 def as_points_like(table: object, name: str, width: int, columns: Columns) -> Floats:
@@ -99,7 +98,7 @@ def as_amount(value: object, name: str) -> float:
     return float(value)
 
 
-def as_choice(value: object, name: str, choices: Sequence[str]) -> str:
+def as_choice(value: object, name: str, choices: Collection[str]) -> str:
     """One of a few words."""
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")

@@ -37,7 +37,8 @@ def test_an_example_runs_as_copied(reference, name, tmp_path, monkeypatch):
     example.locator("button.copybtn").click()
     copied = reference.evaluate("navigator.clipboard.readText()")
     shown = doctest.DocTestParser().get_examples(example.locator("pre").inner_text())
-    assert copied.strip() == "".join(line.source for line in shown).strip()
+    code = "".join(line.source for line in shown)
+    assert [line for line in copied.splitlines() if line] == code.splitlines()
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(copied, {})
     assert printed.getvalue() in "".join(line.want for line in shown)
