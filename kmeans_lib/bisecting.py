@@ -2,12 +2,11 @@
 
 from bisect import insort_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from kmeans_lib.clustering import Clustering, snapshot
 from kmeans_lib.fast.engine import steps_for
@@ -17,19 +16,34 @@ from kmeans_lib.problem import Problem
 from kmeans_lib.splitting import Group, halve
 from kmeans_lib.starts import Start, kmeans_plus_plus
 from kmeans_lib.steps import Steps, TooFewPoints
-from kmeans_lib.support.validation import Seed, Weights, as_choice, as_count, as_generator
+from kmeans_lib.support.validation import Points, Seed, Weights, as_choice, as_count, as_generator
 
 
 class Split(NamedTuple):
-    """One branching of the tree: a group, and the two groups that it became."""
+    """One branching in the tree of a `Bisection`. As a tuple, it has both of these.
 
-    parent: Group  #: The group that was split.
-    halves: tuple[Group, Group]  #: The first keeps its parent's cluster number.
+    Attributes
+    ----------
+    parent
+        The `Group` that was split.
+    halves
+        The two groups that it became. The first keeps its parent's cluster number.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> parent, halves = km.bisect([0, 1, 10, 11], 2).tree[0]
+    >>> print(parent.cost, [half.cost for half in halves])
+    101.0 [0.5, 0.5]
+    """
+
+    parent: Group
+    halves: tuple[Group, Group]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Bisection(Clustering):
-    """A `Clustering` that remembers the splits that led to it.
+    """The result of `bisect`: a `Clustering` that remembers the splits that led to it.
 
     Its labels go by nearest center, as everywhere. The groups in the tree keep the rows that
     each split gave them, so the two can differ near a border. The loop has not run on the whole,
@@ -38,30 +52,53 @@ class Bisection(Clustering):
     Attributes
     ----------
     root
-        The group of all rows of positive weight.
+        The `Group` of all rows of positive weight.
     tree
-        The k - 1 splits, in the order in which they were made.
+        A `Split` for each of the k - 1 branchings, in the order in which they were made.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.bisect([0, 1, 10, 11, 50, 51], 3)
+    >>> print(result.labels, [leaf.rows.tolist() for leaf in result.leaves])
+    [0 0 2 2 1 1] [[0, 1], [4, 5], [2, 3]]
     """
 
     root: Group
     tree: tuple[Split, ...]
-    _problem: Problem = field(repr=False)
+    _problem: Problem
 
     @property
     def leaves(self) -> list[Group]:
-        """The groups at the ends of the tree, in the order of `centers`."""
+        """The `Group` at each end of the tree, in the order of `centers`."""
         return _leaves(self.root, self.tree)
 
     def at(self, k: int) -> "Bisection":
-        """The clustering as it stood with k clusters, for any k up to this one's."""
+        """The clustering as it stood with fewer clusters.
+
+        Parameters
+        ----------
+        k
+            Any number of clusters up to this one's.
+
+        Returns
+        -------
+        Bisection
+            That of the first k - 1 splits.
+
+        Examples
+        --------
+        >>> import kmeans_lib as km
+        >>> print(km.bisect([0, 1, 10, 11, 50, 51], 3).at(2).labels)
+        [0 0 0 0 1 1]
+        """
         if as_count(k, "k") > self.k:
             raise ValueError(f"k is {k}, but this tree ends at {self.k}: call km.bisect again.")
-        steps = steps_for(self._problem, k, assignments=1)
-        return _result(self._problem, steps, self.root, self.tree[: k - 1])
+        return _result(steps_for(self._problem, k, assignments=1), self.root, self.tree[: k - 1])
 
 
 def bisect(
-    X: ArrayLike,
+    X: Points,
     k: int,
     *,
     split: str = "best_gain",
@@ -83,28 +120,32 @@ def bisect(
         "largest_cost" the one that costs most.
     start
         As for `kmeans`. It is asked for two centers at each split.
+
+    Returns
+    -------
+    Bisection
+        A `Clustering` that also has the `tree`: a `Split` for each branching, from one `Group`
+        into two. `Bisection.at` gives the clustering at any smaller k.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.bisect([0, 1, 10, 11, 50, 51], 3)
+    >>> for parent, (first, second) in result.tree:
+    ...     print(parent.rows, "into", first.rows, "and", second.rows)
+    [0 1 2 3 4 5] into [0 1 2 3] and [4 5]
+    [0 1 2 3] into [0 1] and [2 3]
     """
     problem = Problem.of(X, metric, weights)
     problem.require_sum()
     k, rule = problem.checked_k(k), as_choice(split, "split", ("best_gain", "largest_cost"))
     steps = steps_for(problem, k, assignments=100)
-    center = steps.update(steps.X[:1])
-    root = Group(np.arange(len(steps.X)), center[0], steps.cost(center))
-    tree = grow_tree(steps, root, k, rule, start, as_generator(seed))
-
-    @cache
-    def published(group: Group) -> Group:
-        rows = group.rows if len(callers_rows) == len(problem.X) else callers_rows[group.rows]
-        return replace(group, rows=rows)
-
-    callers_rows = np.flatnonzero(problem.weights > 0)
-    splits = tuple(Split(published(p), (published(a), published(b))) for p, (a, b) in tree)
-    result = _result(problem, steps, published(root), splits)
+    center = steps.update(steps.X[:1])  # Any one center has all the points in its cluster.
+    root = Group(np.flatnonzero(problem.weights), center[0], steps.cost(center))
+    result = _result(steps, root, grow_tree(steps, root, k, rule, start, as_generator(seed)))
     # `at` needs the data, whatever the caller does to X. Copying last keeps the peak of memory low.
     del steps
-    return replace(
-        result, _problem=replace(problem, X=problem.X.copy(), weights=problem.weights.copy())
-    )
+    return replace(result, _problem=problem.subset(np.arange(len(problem.X))))
 
 
 def grow_tree(
@@ -124,15 +165,13 @@ def grow_tree(
 
     leaves, new, tree = list[Group](), [root], list[Split]()
     while len(tree) < k - 1:
-        for group in new:
-            insort_left(leaves, group, key=priority)
+        while new:
+            insort_left(leaves, new.pop(0), key=priority)  # The next to be split comes last.
         if not leaves:
             raise TooFewPoints(k, len(tree) + 1)
-        parent = leaves.pop()
-        pair = halves(parent)
-        new = list(pair or ())
-        if pair:
+        if pair := halves(parent := leaves.pop()):
             tree.append(Split(parent, pair))
+            new += pair
     return tree
 
 
@@ -145,14 +184,14 @@ def numbering(root: Group, tree: Sequence[Split]) -> dict[Group, int]:
 
 
 def _leaves(root: Group, tree: Sequence[Split]) -> list[Group]:
+    """The last group to have had each number."""
     return list({number: group for group, number in numbering(root, tree).items()}.values())
 
 
-def _result(problem: Problem, steps: Steps, root: Group, tree: tuple[Split, ...]) -> Bisection:
+def _result(steps: Steps, root: Group, tree: Sequence[Split]) -> Bisection:
+    """The clustering whose centers are those of the tree's leaves."""
     leaves = _leaves(root, tree)
-    centers = refilled(steps, np.array([leaf.center for leaf in leaves]))
-    flat = snapshot(problem, steps, centers)
+    flat = snapshot(steps, refilled(steps, np.array([leaf.center for leaf in leaves])))
     at_rest = all((flat.labels[leaf.rows] == j).all() for j, leaf in enumerate(leaves))
-    return Bisection(
-        **vars(replace(flat, converged=at_rest)), root=root, tree=tree, _problem=problem
-    )
+    flat = replace(flat, converged=at_rest)
+    return Bisection(**vars(flat), root=root, tree=tuple(tree), _problem=steps.whole)

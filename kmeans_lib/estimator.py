@@ -60,8 +60,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ba
     Examples
     --------
     >>> from kmeans_lib.estimator import KMeans
-    >>> KMeans(2).fit([[0], [1], [10], [11]]).predict([[2], [9]]).tolist()
-    [0, 1]
+    >>> print(KMeans(2).fit([[0], [1], [10], [11]]).predict([[2], [9]]))
+    [0 1]
     """
 
     def __init__(
@@ -121,7 +121,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ba
     def _best(self, X: Any, k: int, **options: Any) -> Clustering:
         init, state = self.init, self.random_state
         if isinstance(init, str):
-            start = STARTS[checks.as_choice(init, "init", list(STARTS))]
+            start = STARTS[checks.as_choice(init, "init", STARTS)]
         elif callable(init):
             start = lambda X, k, seed: init(X, k, random_state=np.random.RandomState(seed))  # noqa: E731
         elif len(checks.as_points(init, "init")) == k:

@@ -14,13 +14,17 @@ class Cosine(Metric):
     """One minus the cosine of the angle between two rows, whatever their lengths.
 
     The center is the mean of the rows' directions, stretched to length 1.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([[3, 4], [30, 40], [1, 0], [20, 0]], 2, metric=km.Cosine())
+    >>> print(result.labels, result.centers.round(6).tolist())
+    [0 0 1 1] [[0.6, 0.8], [1.0, 0.0]]
     """
 
     def distance(self, a: Floats, b: Floats) -> Floats:
         return _from_chords(SSE.distance(_directions(a), _directions(b)))
-
-    def cost(self, distances: Floats) -> Floats:
-        return distances
 
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
         return _stretched(mean(_directions(points), weights))
@@ -44,9 +48,7 @@ def _directions(vectors: Floats) -> Floats:
 def _stretched(means: Floats) -> Floats:
     """Where the directions cancel, every center costs the same, and we take the first axis."""
     cancel = ~means.any(axis=-1, keepdims=True)
-    return _directions(
-        np.where(cancel, np.eye(1, means.shape[-1])[0], means) if cancel.any() else means
-    )
+    return _directions(np.where(cancel, np.eye(1, means.shape[-1])[0], means))
 
 
 def _from_chords(chords: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Hamming's distance, whose center is the mode. The loop under it is Huang's k-modes (1998)."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -13,14 +14,17 @@ class Hamming(Metric):
     """The number of columns in which two rows differ, for categories coded as numbers.
 
     The center is the commonest value of each column, and the least such value in a tie.
+
+    Examples
+    --------
+    >>> import kmeans_lib as km
+    >>> result = km.kmeans([[1, 5], [1, 7], [2, 7]], 1, metric=km.Hamming())
+    >>> print(result.centers, result.cost)
+    [[1. 7.]] 2.0
     """
 
     def distance(self, a: Floats, b: Floats) -> Floats:
-        distances: Floats = np.not_equal(a, b).sum(axis=-1, dtype=float)
-        return distances
-
-    def cost(self, distances: Floats) -> Floats:
-        return distances
+        return cast(Floats, np.not_equal(a, b).sum(axis=-1, dtype=float))
 
     def center(self, points: Floats, weights: Floats, start: Floats) -> Floats:
         least, width = points.min(), points.shape[1]
