@@ -36,6 +36,7 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - tools.layout
+      - tools.finding
       - tools.printing
       - tools.downloads
       - tools.teaching.pages
@@ -55,14 +56,14 @@ sphinx:
 
     templates_path: [book/_templates]
     html_static_path: [book/_static]
-    html_css_files: [book.css]
-    html_js_files: [book.js]
+    html_css_files: [book.css, finding.css, fitting.css]
+    html_js_files: [book.js, cards.js, fitting.js]
     html_context: { default_mode: auto }
     html_copy_source: false
     html_domain_indices: false
     html_use_index: false
     html_theme_options:
-      home_page_in_toc: true
+      home_page_in_toc: false
       search_bar_text: Search this book
       toc_title: On this page
       article_header_end: [download-notebook, article-header-buttons]

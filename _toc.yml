@@ -29,27 +29,27 @@ parts:
     chapters:
       - file: book/16-mixtures
       - file: book/17-relatives
-  - caption: Worksheets
+  - caption: Worksheets # The menu shows these as a few rows of numbers.
     chapters:
-      - file: book/exercises/01-theory
-      - file: book/exercises/02-distances
-      - file: book/exercises/03-loop
-      - file: book/exercises/04-scikit-learn
-      - file: book/exercises/05-local-minima
-      - file: book/exercises/06-split-merge
-      - file: book/exercises/07-bisecting
-      - file: book/exercises/08-search
-      - file: book/exercises/09-choosing-k
-      - file: book/exercises/10-maps
-      - file: book/exercises/11-your-data
-      - file: book/exercises/12-speed
-      - file: book/exercises/13-customers
-      - file: book/exercises/14-texts
-      - file: book/exercises/15-compression
-      - file: book/exercises/16-mixtures
-      - file: book/exercises/17-relatives
-      - file: book/exercises/capstone
-      - file: book/exercises/personal
+      - { file: book/exercises/01-theory, title: "1" }
+      - { file: book/exercises/02-distances, title: "2" }
+      - { file: book/exercises/03-loop, title: "3" }
+      - { file: book/exercises/04-scikit-learn, title: "4" }
+      - { file: book/exercises/05-local-minima, title: "5" }
+      - { file: book/exercises/06-split-merge, title: "6" }
+      - { file: book/exercises/07-bisecting, title: "7" }
+      - { file: book/exercises/08-search, title: "8" }
+      - { file: book/exercises/09-choosing-k, title: "9" }
+      - { file: book/exercises/10-maps, title: "10" }
+      - { file: book/exercises/11-your-data, title: "11" }
+      - { file: book/exercises/12-speed, title: "12" }
+      - { file: book/exercises/13-customers, title: "13" }
+      - { file: book/exercises/14-texts, title: "14" }
+      - { file: book/exercises/15-compression, title: "15" }
+      - { file: book/exercises/16-mixtures, title: "16" }
+      - { file: book/exercises/17-relatives, title: "17" }
+      - { file: book/exercises/capstone, title: Capstone }
+      - { file: book/exercises/personal, title: Personal }
   - caption: Teaching
     chapters:
       - file: book/teaching/guide

@@ -12,12 +12,7 @@ from kmeans_lib.viz.trees import tree_layout
 X = np.array([[1, 2], [2, 4], [3, 3], [8, 6], [10, 8], [12, 4]])
 RESULT = km.lloyd(X, X[:2])
 
-
-@pytest.fixture(autouse=True)
-def _off_screen():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
+pytestmark = pytest.mark.usefixtures("off_screen")
 
 
 def test_each_cluster_is_drawn_with_its_own_points_and_center():

@@ -6,11 +6,7 @@ import pytest
 
 from kmeans_lib.viz.compression import codebooks, tradeoffs
 
-
-@pytest.fixture(autouse=True)
-def closed_figures():
-    yield
-    plt.close("all")
+pytestmark = pytest.mark.usefixtures("off_screen")
 
 
 def test_each_tradeoff_has_prices_of_its_own():

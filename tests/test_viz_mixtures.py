@@ -1,6 +1,5 @@
 """Pies must show the responsibilities that they are given, and outlines the bells."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
@@ -12,12 +11,7 @@ from kmeans_lib.viz.style import color
 X, CENTERS = [[0, 0], [4, 1], [9, 3]], [[1, 0], [8, 3]]
 PARTS = [[0.96, 0.04], [0.25, 0.75], [0, 1]]
 
-
-@pytest.fixture(autouse=True)
-def _off_screen():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
+pytestmark = pytest.mark.usefixtures("off_screen")
 
 
 def test_only_a_shared_point_is_a_pie_and_its_slices_are_its_responsibilities():

@@ -1,17 +1,11 @@
 """The figures of chapter 14 show the numbers that they are given."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from kmeans_lib import viz
 
-
-@pytest.fixture(autouse=True)
-def _off_screen():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
+pytestmark = pytest.mark.usefixtures("off_screen")
 
 
 def test_each_entry_stands_in_its_named_row_and_column():

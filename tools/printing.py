@@ -28,6 +28,13 @@ def unfold_details(tree: nodes.document) -> None:
             node.replace_self(raw(f"{opening}{escape(soup.get_text())}{closing}", "latex"))
 
 
+def label_passages(tree: nodes.document) -> None:
+    """Let links reach a paragraph or a claim, whose anchors Sphinx leaves out of LaTeX."""
+    for element in list(tree.findall(nodes.Element)):
+        if isinstance(element, nodes.paragraph | nodes.block_quote) and element["ids"]:
+            next(element.findall(nodes.paragraph)).insert(0, nodes.target(ids=element["ids"]))
+
+
 def divide_into_parts(tree: nodes.document) -> None:
     """Print the front page as a preface, and the captions in _toc.yml as parts."""
     page = next(tree.findall(nodes.section))
@@ -62,6 +69,7 @@ def fit_table(table: nodes.table) -> None:
 def rearrange(app: Sphinx, tree: nodes.document) -> None:
     """Make one page ready for LaTeX."""
     unfold_details(tree)
+    label_passages(tree)
     for table in tree.findall(nodes.table):
         fit_table(table)
     for image in tree.findall(nodes.image):

@@ -1,54 +1,14 @@
 """Every page of the built site, as a browser shows it."""
 
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from sphinx_external_toc.parsing import parse_toc_yaml
 
-from tools import ROOT
+from tests.site.visiting import CHAPTER, DESKTOP, PAGES, PHONE, hidden_parts, unfold, visit
 
-PAGES = [f"{name}.html" for name in parse_toc_yaml(ROOT / "_toc.yml")]
-CHAPTER = PAGES[1]
-PHONE = {"width": 390, "height": 800}
-DESKTOP = {"width": 1400, "height": 900}
+pytest_plugins = ["tests.site.serving"]
+
 HEAVIEST_PAGE = 1_500_000  # bytes, beyond the shared files in _static
-# MathJax is loaded only on pages that have formulas.
-TYPESET = "async () => { await window.MathJax?.startup.promise; await document.fonts.ready; }"
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    """The site's address on a local server, under a sub-path."""
-    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
-
-
-@pytest.fixture(params=["from a server", "from files"])
-def base(request, site, served):
-    return served if request.param == "from a server" else f"{site.as_uri()}/"
-
-
-def visit(page, base, name):
-    """Open a page, and return a list that gathers its errors and its requests beyond the site."""
-    faults = []
-
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    page.route(lambda url: not url.startswith(base), refuse)
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.goto(base + name)
-    page.evaluate(TYPESET)
-    return faults
 
 
 def serious_findings(page):
@@ -62,10 +22,6 @@ def serious_findings(page):
     ]
 
 
-def unfold(page):
-    page.eval_on_selector_all("article details", "all => all.forEach(one => one.open = true)")
-
-
 @pytest.mark.parametrize("name", PAGES)
 def test_page_on_a_desktop_from_a_server(name, served, new_page):
     page = new_page(viewport=DESKTOP, color_scheme="light")
@@ -76,6 +32,7 @@ def test_page_on_a_desktop_from_a_server(name, served, new_page):
     assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
     # MathJax prints a command that it does not know in red.
     assert page.locator("mjx-merror, mjx-mtext[style*=red]").all_text_contents() == []
+    assert hidden_parts(page) == []
     assert serious_findings(page) == []
 
 
@@ -88,6 +45,7 @@ def test_page_on_a_phone_in_the_dark_from_files(name, site, new_page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     # The theme scrolls the article by itself when something in it is too wide.
     assert page.eval_on_selector(".bd-article-container", "e => e.scrollWidth - e.clientWidth") == 0
+    assert hidden_parts(page) == []
     assert serious_findings(page) == []
 
 
@@ -134,23 +92,22 @@ def test_the_menu_folds_away_on_a_desktop(served, new_page):
     expect(page.locator("dialog[open]")).to_have_count(0)
 
 
+def test_the_menu_names_no_title_twice_and_is_short(served, new_page):
+    page = new_page(viewport=DESKTOP)
+    visit(page, served, CHAPTER)
+    menu = page.locator(".bd-docs-nav")
+    titles = [text.split(". ")[-1] for text in menu.get_by_role("link").all_inner_texts()]
+    assert len(set(titles)) == len(titles) == len(PAGES) - 1
+    assert menu.bounding_box()["height"] < 1.4 * DESKTOP["height"]
+    menu.get_by_role("link", name="12", exact=True).click()
+    expect(page.locator("article h1")).to_contain_text("Worksheet 12.")
+
+
 def test_the_theme_button_turns_the_page_dark(served, new_page):
     page = new_page(color_scheme="light")
     visit(page, served, CHAPTER)
     page.locator(".theme-switch-button:visible").click()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-
-
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_search_finds_a_page(base, viewport, new_page):
-    page = new_page(viewport=viewport)
-    faults = visit(page, base, CHAPTER)
-    page.locator(".search-button__button:visible").first.click()
-    page.keyboard.type("JupyterHub")
-    page.keyboard.press("Enter")
-    page.locator("#search-results").get_by_role("link", name="Run it yourself").first.click()
-    expect(page.locator("article h1")).to_contain_text("Run it yourself")
-    assert faults == []
 
 
 def test_a_chapter_can_be_downloaded(served, page):

@@ -1,12 +1,10 @@
 """Build a tiny book for print with the real configuration. This stops short of running TeX."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
-from tools import ROOT
+from tests.tools.tiny_book import build
 
 TOC = """
 format: jb-book
@@ -32,6 +30,8 @@ plt.show()
 
 **Figure 1.1.** It rises.
 
+> **Claim 1.** It never falls.
+
 <details>
 <summary>Hint</summary>
 
@@ -50,13 +50,9 @@ Think of $x^2$.
 @pytest.fixture(scope="module")
 def tex(tmp_path_factory):
     root = tmp_path_factory.mktemp("print")
-    files = {"_toc.yml": TOC, "book/index.md": "# Title\n\nWelcome.", "book/sample.md": PAGE}
-    for name, text in {**files, "tools/print.sty": ""}.items():
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(text, encoding="utf-8")
-    build = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    options = ["--config", ROOT / "_config.yml", "--builder", "latex"]
-    subprocess.run([*build, root, *options], cwd=ROOT, check=True)
+    files = {"_toc.yml": TOC, "book/index.md": "# Title\n\nSee Claim 1, Figure 1.1 and chapter 1."}
+    done = build(root, {**files, "book/sample.md": PAGE}, "--builder", "latex")
+    assert done.returncode == 0, done.stderr
     return (root / "_build" / "latex" / "kmeans-step-by-step.tex").read_text(encoding="utf-8")
 
 
@@ -84,3 +80,9 @@ def test_folded_text_is_printed(tex):
 def test_a_wide_table_wraps_and_may_break(tex):
     [(term, meaning)] = re.findall(r"\\begin\{longtable\}\{\\X\{(\d+)\}\{\d+\}\\X\{(\d+)\}", tex)
     assert int(term) < int(meaning)
+
+
+def test_each_mention_links_to_a_label(tex):
+    links = re.findall(r"\\hyperref\[\\detokenize\{(.*?)\}\]", tex)
+    assert links == [f"book/sample:{place}" for place in ("claim-1", "figure-1-1", "a-sample")]
+    assert all(tex.count(rf"\label{{\detokenize{{{link}}}}}") == 1 for link in links)
