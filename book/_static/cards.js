@@ -26,6 +26,8 @@ addEventListener("DOMContentLoaded", () => {
 
   for (const card of document.querySelectorAll(".claim-card")) {
     const links = document.querySelectorAll(`article a[href$="#${card.dataset.claim}"]`);
+    // Sphinx takes this key before the browser can close the card.
+    addEventListener("keydown", ({ key }) => key === "Escape" && card.togglePopover(false));
     card.addEventListener("pointerenter", () => clearTimeout(leaving));
     card.addEventListener("pointerleave", unlessTouch(() => hideSoon(card)));
     card.addEventListener("click", ({ target }) => target.closest("a") && card.hidePopover());

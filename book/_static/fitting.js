@@ -2,9 +2,12 @@
 // otherwise scrolls under a sign. A picture that has had to shrink can be enlarged.
 addEventListener("DOMContentLoaded", async () => {
   const SCALES = [0.95, 0.9, 0.85, 0.81]; // The last leaves printed output at 10 pixels.
-  const SHRINKING = "div.math, .output:is(.stream, .text_plain), .pst-scrollable-table-container";
+  const FORMULAS = "div.math, .math.long";
+  const PRINTED = ".output:is(.stream, .text_plain)";
+  const SHRINKING = `${FORMULAS}, ${PRINTED}, .pst-scrollable-table-container`;
   const SCROLLING = `${SHRINKING}, .text_html, .picture, .highlight pre:not(.output *)`;
-  const SENTENCE = 40; // characters
+  const LONG_FORMULA = 200; // pixels, from which one within a sentence may outgrow its line
+  const LONG_ROW = 45; // characters
 
   const all = (selector) => [...document.querySelectorAll(selector)];
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -44,11 +47,13 @@ addEventListener("DOMContentLoaded", async () => {
     output.style.minWidth = `${width + 0.2}ch`;
   }
 
-  /** On a phone, a table of sentences lists each row's cells under the names of their columns. */
+  /** On a phone, a wide table of words lists each row's cells under the names of their columns. */
   function letStack(table) {
     const names = [...table.querySelectorAll("th")].map((name) => name.textContent.trim());
     const cells = [...table.querySelectorAll("td")];
-    if (names.length < 3 || cells.every((cell) => cell.textContent.length < SENTENCE)) return;
+    const wordy = cells.filter((cell) => /\p{Letter}{4}/u.test(cell.textContent));
+    const isWide = [...table.rows].some((row) => row.textContent.length > LONG_ROW);
+    if (names.length < 3 || !isWide || wordy.length < cells.length / 2) return;
     table.classList.add("stacks");
     for (const cell of cells) cell.dataset.column = names[cell.cellIndex];
   }
@@ -91,9 +96,12 @@ addEventListener("DOMContentLoaded", async () => {
   }
 
   all("article figure > img").forEach(letEnlarge);
-  all(".output:is(.stream, .text_plain) pre").forEach(keepColumns);
+  all(`${PRINTED} pre`).forEach(keepColumns);
   await MathJax.startup.promise;
-  all("div.math mjx-math").forEach(letBreak);
+  for (const formula of all("span.math").filter((span) => span.scrollWidth > LONG_FORMULA)) {
+    formula.classList.add("long");
+  }
+  all(`:is(${FORMULAS}) mjx-math`).forEach(letBreak);
   all("article table.table").forEach(letStack);
   fit(all(SCROLLING));
 

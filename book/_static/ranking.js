@@ -12,14 +12,15 @@ const TOKEN = new RegExp(
   ].join("|"),
   "giu",
 );
-const BRITISH = /(?<=\w{4})is(?=e[ds]?$|ing$|ations?$)/; // as in "initialise"
-const FIELDS = { terms: 2.5, heading: 4, page: 1, text: 1 }; // with their weights
+// Makes one word of "normalise" and "normalization", which Lunr would cut down to "normal".
+const IZE = /(?<=\w{4})i[sz](?:e[ds]?|ing|ations?)$/;
+const FIELDS = { terms: 3, heading: 4, bold: 1, page: 1, text: 1 }; // with their weights
 
 /** The form in which a token is indexed, or undefined if it is not. */
 function stem(token) {
   if (token.startsWith("\\")) return undefined;
   const plain = token.toLowerCase().normalize("NFD").replace(/[-\s\p{Mark}]/gu, "");
-  const usual = plain.replace("scikitlearn", "sklearn").replace(BRITISH, "iz");
+  const usual = plain.replace("scikitlearn", "sklearn").replace(IZE, "iz");
   const word = lunr.stopWordFilter(new lunr.Token(usual));
   return word && lunr.stemmer(word).toString();
 }
@@ -38,14 +39,14 @@ function terms(text) {
 /** The chapters teach a thing, where code, a summary or another page only uses it. */
 function weight({ address, heading, code }) {
   const teaches = /^book\/(\d|appendix)/.test(address) && heading !== "Summary";
-  return (teaches ? 1 : 0.6) * (code ? 0.5 : 1);
+  return (teaches ? 1 : 0.6) * (code ? 0.35 : 1);
 }
 
 const index = lunr((builder) => {
   builder.pipeline.reset();
   builder.searchPipeline.reset();
   builder.tokenizer = (text) => terms(text).map(({ term }) => new lunr.Token(term));
-  builder.b(0.3); // A short passage is only a little more to the point than a long one.
+  builder.b(0); // Length does not count against a field: most passages have no terms at all.
   for (const [field, boost] of Object.entries(FIELDS)) builder.field(field, { boost });
   PASSAGES.forEach((passage, id) => {
     const heading = passage.heading.replace(/^\d+\. /, "Chapter $&");

@@ -104,7 +104,7 @@ def expect_arrival(page):
 
 
 def test_a_claim_shows_on_hover_and_a_click_leads_to_it(base, new_page):
-    page = new_page(viewport=DESKTOP, reduced_motion="reduce")
+    page = new_page(viewport=DESKTOP)
     faults = visit(page, base, MERGING)
     mention, card = claim_2(page)
     assert "So the mean is the best center" not in page.locator("article").text_content()
@@ -123,7 +123,7 @@ def test_a_claim_shows_on_hover_and_a_click_leads_to_it(base, new_page):
 
 
 def test_a_claim_shows_on_focus_and_escape_hides_it(served, new_page):
-    page = new_page(viewport=DESKTOP, reduced_motion="reduce")
+    page = new_page(viewport=DESKTOP)
     visit(page, served, MERGING)
     mention, card = claim_2(page)
     mention.focus()
@@ -137,7 +137,7 @@ def test_a_claim_shows_on_focus_and_escape_hides_it(served, new_page):
 
 @pytest.mark.parametrize("second_tap", ["on the mention", "on the card's link"])
 def test_a_first_tap_shows_a_claim_and_a_second_leads_to_it(second_tap, served, new_page):
-    page = new_page(viewport=PHONE, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    page = new_page(viewport=PHONE, has_touch=True, is_mobile=True)
     visit(page, served, MERGING)
     mention, card = claim_2(page)
     mention.tap()

@@ -16,7 +16,7 @@ SPARE_WIDTH = "box => box.clientWidth - box.scrollWidth"
 @pytest.fixture
 def phone(new_page, served):
     def open_page(name):
-        page = new_page(viewport=PHONE, has_touch=True, reduced_motion="reduce")
+        page = new_page(viewport=PHONE, has_touch=True)
         visit(page, served, name)
         return page
 

@@ -55,6 +55,12 @@ def library_links(code: str) -> Links:
         yield *name.span(), link("py", "obj", f"{MODULES[name[1]]}.{name[2]}")
 
 
+def prose_links(text: str) -> Links:
+    """Link both the book's places and the library's names."""
+    yield from place_links(text)
+    yield from library_links(text)
+
+
 def with_links(element: nodes.Element, find: Callable[[str], Links]) -> Iterator[nodes.Node]:
     """Yield an element's children, with links in its own text."""
     # Each line is a node of its own, and a mention may run over two.
@@ -81,7 +87,7 @@ def link_within(element: nodes.Element) -> None:
         if isinstance(child, nodes.Element) and is_prose(child):
             link_within(child)
     if isinstance(element, nodes.TextElement):
-        find = library_links if isinstance(element, nodes.literal) else place_links
+        find = library_links if isinstance(element, nodes.literal) else prose_links
         element[:] = list(with_links(element, find))
 
 

@@ -33,7 +33,8 @@ class Passage(TypedDict):
     address: str
     page: str
     heading: str
-    terms: str  # what it introduces or is called
+    bold: str
+    terms: str  # of the glossary's entries that lead here
     text: str
     code: bool
 
@@ -84,7 +85,8 @@ def passages(page: str, article: Tag) -> Iterator[Passage]:
             address=f"{page}.html#{element['id']}",
             page=words(article.h1),
             heading=heading(element),
-            terms=f"{words(*element.select('strong'))}{element.get('data-terms', '')}",
+            bold=words(*element.select("strong")),
+            terms=str(element.get("data-terms", "")),
             text=code.get_text().strip() if code else text,
             code=code is not None,
         )
