@@ -11,7 +11,12 @@ addEventListener("DOMContentLoaded", async () => {
 
   const all = (selector) => [...document.querySelectorAll(selector)];
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
+
+  function overflows(box) {
+    // A formula goes by its parts, since its letters may stick out until their font has loaded.
+    const parts = [...box.querySelectorAll("formula-side")].map((side) => side.offsetWidth);
+    return (box.matches(FORMULAS) ? Math.max(...parts) : box.scrollWidth) > box.clientWidth + 1;
+  }
 
   /** Gather an element's children into new ones. Each child that passes a test starts the next. */
   function gather(parent, tag, startsNext) {
