@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.site.visiting import DESKTOP, PAGES, PHONE, visit
+from tests.site.visiting import DESKTOP, PAGES, PHONE, TYPESET, visit
 
 pytest_plugins = ["tests.site.serving"]
 
@@ -99,7 +99,8 @@ def claim_2(page):
 
 
 def expect_arrival(page):
-    expect(page).to_have_url(re.compile(r"01-theory\.html#claim-2$"))
+    page.wait_for_url("**/01-theory.html#claim-2")
+    page.evaluate(TYPESET)
     expect(page.locator("blockquote", has_text="Claim 2.")).to_be_in_viewport(ratio=1)
 
 

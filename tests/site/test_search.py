@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.site.visiting import CHAPTER, DESKTOP, PAGES, PHONE, visit
+from tests.site.visiting import CHAPTER, DESKTOP, PAGES, PHONE, TYPESET, visit
 
 pytest_plugins = ["tests.site.serving"]
 
@@ -104,6 +104,7 @@ def test_a_hit_scrolls_to_its_match(base, new_page):
     expect(hit.locator("p mark")).to_have_text("Mahalanobis", timeout=30_000)
     hit.get_by_role("link").click()
     page.wait_for_url("**/16-mixtures.html#*")
+    page.evaluate(TYPESET)
     expect(page.get_by_text("Mahalanobis distance", exact=True)).to_be_in_viewport()
     page.go_back()
     expect(hit).to_contain_text("Mahalanobis", timeout=30_000)
