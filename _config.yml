@@ -36,6 +36,8 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
       - tools.layout
+      - tools.finding
+      - tools.reference
       - tools.printing
       - tools.downloads
       - tools.teaching.pages
@@ -52,18 +54,21 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_keyword: false
     napoleon_use_rtype: false
+    napoleon_attr_annotations: false # or each field shows its raw NumPy type
     napoleon_custom_sections: [[Attributes, params_style]]
+
+    copybutton_exclude: .linenos, .gp, .go # prompts, and what an example prints
 
     templates_path: [book/_templates]
     html_static_path: [book/_static]
-    html_css_files: [book.css, print.css]
-    html_js_files: [book.js]
+    html_css_files: [book.css, finding.css, fitting.css, print.css]
+    html_js_files: [book.js, cards.js, fitting.js]
     html_context: { default_mode: auto }
     html_copy_source: false
     html_domain_indices: false
     html_use_index: false
     html_theme_options:
-      home_page_in_toc: true
+      home_page_in_toc: false
       search_bar_text: Search this book
       toc_title: On this page
       article_header_end: [download-notebook, article-header-buttons]

@@ -79,6 +79,11 @@ def served(serve, site):
     return serve(site)
 
 
+@pytest.fixture(params=["from a server", "from files"])
+def base(request, site, served):
+    return served if request.param == "from a server" else f"{site.as_uri()}/"
+
+
 @pytest.fixture(scope="session")
 def pyodide():
     """Skip a test that runs Python in the browser, if there is neither a folder nor a network."""

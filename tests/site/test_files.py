@@ -108,10 +108,8 @@ def test_no_two_notebooks_in_the_zip_share_a_name(unzipped):
     assert len(set(names)) == len(names) == len(book_notebooks()) + len(worksheets())
 
 
-@pytest.mark.parametrize("scheme", ["http", "file"])
 @pytest.mark.parametrize("name", ["01-theory.ipynb", "exercises/worksheet-01-theory.ipynb"])
-def test_the_notebook_link_saves_the_notebook(scheme, name, page, site, served):
-    base = served if scheme == "http" else f"{site.as_uri()}/"
+def test_the_notebook_link_saves_the_notebook(name, page, site, base):
     page.goto(f"{base}book/{Path(name).with_name('01-theory.html').as_posix()}")
     with page.expect_download() as download:
         page.get_by_role("link", name="Notebook", exact=True).click()
