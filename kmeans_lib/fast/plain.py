@@ -123,7 +123,7 @@ def _measure(points: Floats, centers: Floats, gap: Metric) -> tuple[Indices, Flo
 
 
 def _products(x: Floats, c: Floats) -> Floats:
-    """All the dot products. A browser has no BLAS, and there einsum halves the time of long rows."""
+    """All the dot products. A browser has no BLAS, and einsum halves its time on long rows."""
     by_einsum = sys.platform == "emscripten" and x.shape[1] > 30
     return np.einsum("ij,kj->ik", x, c) if by_einsum else x @ c.T
 

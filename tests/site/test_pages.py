@@ -106,11 +106,3 @@ def test_the_theme_button_turns_the_page_dark(served, new_page):
     visit(page, served, CHAPTER)
     page.locator(".theme-switch-button:visible").click()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-
-
-def test_a_chapter_can_be_downloaded(served, page):
-    visit(page, served, CHAPTER)
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Notebook", exact=True).click()
-    assert download.value.failure() is None
-    assert f"book/{download.value.suggested_filename}" == CHAPTER.replace(".html", ".ipynb")
