@@ -1,146 +1,255 @@
-"""Have nbgrader mark a folder of submissions, one student at a time."""
+"""Grade an assignment: collect the work, run what is new, and write the results."""
 
-import copy
 import logging
-import os
-import re
-import shutil
-import sysconfig
 import tempfile
-from dataclasses import dataclass
-from pathlib import Path
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from functools import partial
+from itertools import count
+from pathlib import Path, PurePosixPath
 
-import nbformat
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from classroom import EXERCISES, ROOT
-from classroom.marking import STUDENT_VARIABLE
-from classroom.submissions import Submission, collect, files_by_student, named_cells
-from classroom.worksheets import Node, exercises, read, student_version, worksheets
-from kmeans_lib.tables.read.cells import Cell
-from kmeans_lib.tables.save import write_table
-
-
-@dataclass
-class Course:
-    """An nbgrader course with one assignment. It knows students by seat, as IDs can be any text."""
-
-    root: Path
-    worksheet: str
-    timeout: int
-
-    def run(self, converter: type, seat: str = "*") -> None:
-        """Run one of nbgrader's stages."""
-        config = Config(
-            CourseDirectory={"root": str(self.root), "assignment_id": self.worksheet},
-            ClearSolutions={"enabled": False},  # The handout has its blanks already.
-            Execute={"timeout": self.timeout},
-            KernelManager={"transport_encryption": "auto"},
-            # nbgrader's template sanitizes outputs when asked, but not what students write.
-            HTMLExporter={"sanitize_html": True, "filters": {"markdown2html": harmless_html}},
-        )
-        directory = CourseDirectory(config=config, student_id=seat)
-        converter(directory, config=config, log=logging.getLogger(__name__)).start()
-
-    def file(self, stage: str, seat: str = ".") -> Path:
-        """Where nbgrader keeps the worksheet at one of its stages."""
-        return self.root / stage / seat / self.worksheet / f"{self.worksheet}.ipynb"
-
-    def put(self, notebook: Node, stage: str, seat: str = ".") -> None:
-        """File a notebook where nbgrader will look for it."""
-        self.file(stage, seat).parent.mkdir(parents=True)
-        nbformat.write(notebook, self.file(stage, seat))
-
-    def marks(self, seat: str) -> dict[str, float]:
-        """The marks that nbgrader gave, by the name of the check."""
-        with Gradebook(CourseDirectory(root=str(self.root)).db_url) as gradebook:
-            graded = gradebook.find_submission_notebook(self.worksheet, self.worksheet, seat)
-            return {grade.name: grade.score for grade in graded.grades}
+from classroom import ROOT, UsageError
+from classroom.assignments import Assignment
+from classroom.collecting.downloads import Delivery, collect
+from classroom.collecting.roster import Person, read_roster
+from classroom.collecting.students import TYPED_ID, Student, enroll_all, settle_ids
+from classroom.collecting.submissions import Reader, is_notebook
+from classroom.marking import judge
+from classroom.reporting.by_hand import HandMarks, whose
+from classroom.reporting.feedback import write_feedback
+from classroom.reporting.reports import Report
+from classroom.reporting.sheets import marks_table, mistakes_table, write_gradebooks
+from classroom.results import Results, digest, safe_name
+from classroom.running.course import LOG, Course, marked_cell
+from classroom.running.kernel import ConfinedRun
+from classroom.running.sandbox import CHECKS, LIBRARY, Limits, require_sandbox
+from classroom.tables import write_rows
 
 
-def harmless_html(markdown: str) -> str:
-    """Typeset Markdown with its folds open, and any other HTML in it shown as text."""
-    renderer = IPythonRenderer(escape=True, allow_harmful_protocols=False)
-    return MarkdownWithMath(renderer).render(re.sub("</?(details|summary)>", "", markdown))
+@dataclass(frozen=True)
+class Rules:
+    """What the instructor says of the class. What is left as None stays as it was last given."""
+
+    roster: Path | None = None
+    due: datetime | None = None
+    late_penalty: float | None = None
 
 
-def with_hidden_tests(handout: Node) -> Node:
-    """Swap each check for its strict twin. nbgrader puts these cells in place of the student's."""
-    master = copy.deepcopy(handout)
-    for cell in named_cells(master).values():
-        if cell.metadata.nbgrader.locked:
-            call = cell.source.removeprefix("check")
-            cell.source = f"from classroom.marking import require\n\nrequire{call}"
-    return master
+def grade(
+    assignment: Assignment,
+    submissions: Path,
+    folder: Path,
+    limits: Limits,
+    rules: Rules,
+    regrade: list[str] | None = None,
+) -> list[str]:
+    """Bring a folder of results up to date, and return what the instructor should be told.
+
+    Work that has run before runs again if it has changed, or `regrade` names it or is empty.
+    """
+    results = Results(folder, assignment.name)
+    if limits.confined:
+        require_sandbox(limits, [ROOT, submissions, folder, *assignment.sources])
+    remember(rules, results)
+    strays = take_in(submissions, results, [folder, *filter(None, [rules.roster])])
+    students = class_of(assignment, results)
+    HandMarks(folder / "by-hand.csv", students, assignment.tasks)  # Refuse it before a long run.
+    with logging_to(folder / "grading.log"):
+        course = Course(results.records / "nbgrader", assignment.tasks)
+        run_all(course, assignment, students, results, limits, regrade)
+        told = write_results(course, assignment, students, results)
+    return [*(f"Passed over {name}, which is no student's." for name in strays), *told]
 
 
-def errors(notebook: Node) -> list[str]:
-    """Describe the cells of a graded notebook that ran out of time or raised an error."""
-    notes = []
-    for number, cell in enumerate(notebook.cells, start=1):
-        place = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell {number}")
-        for output in cell.get("outputs", []):
-            name = output.get("ename")
-            if name == "CellTimeoutError" or "still running" in output.get("evalue", ""):
-                notes.append(f"{place} ran out of time")
-            elif name not in (None, "NotPassedError", "KeyboardInterrupt"):
-                notes.append(f"{place} raised {name}")
-    return notes
-
-
-def mark(course: Course, seat: str, submission: Submission, feedback: Path) -> dict[str, float]:
-    """Run one submission, write its feedback, and return its marks."""
-    if submission.notebook is not None:
-        os.environ[STUDENT_VARIABLE] = submission.student
-        try:
-            course.put(submission.notebook, "submitted", seat)
-            course.run(Autograde, seat)
-            course.run(GenerateFeedback, seat)
-        except (NbGraderException, UnicodeError):
-            submission.notes.append("not graded: Python crashed or hung; see grading.log")
-        else:
-            submission.notes += errors(read(course.file("autograded", seat)))
-            page = course.file("feedback", seat).with_suffix(".html")
-            shutil.copyfile(page, feedback / f"{submission.student}.html")
-            return course.marks(seat)
-    (feedback / f"{submission.student}.txt").write_text(submission.report(), "utf-8")
-    return {}
-
-
-def set_search_paths() -> None:
-    """Let the kernels find the tests, and nbgrader its programs, though no venv is active."""
-    os.environ["PYTHONPATH"] = os.pathsep.join(map(str, [EXERCISES, ROOT]))
-    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
-    programs = [sysconfig.get_path("scripts", scheme) for scheme in schemes]
-    os.environ["PATH"] = os.pathsep.join([*programs, *os.get_exec_path()])
-
-
-def grade(worksheet: str, submissions: Path, results: Path, timeout: int) -> None:
-    """Write marks.csv, and a file of feedback for each student, into a new folder."""
-    solved, files = read(worksheets()[worksheet]), files_by_student(submissions)
-    handout = student_version(solved)
-    points = {e.cell_name("check"): e.points for e in exercises(solved) if e.check is not None}
-    most = sum(points.values())
-    rows: list[list[Cell]] = [["student", "total", "out of", *points, "to read", "notes"]]
-    (results / "feedback").mkdir(parents=True)
-    logging.basicConfig(filename=results / "grading.log", encoding="utf-8")
+@contextmanager
+def logging_to(path: Path) -> Iterator[None]:
+    """Send nbgrader's warnings and errors to a file."""
+    handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace")
+    logging.root.addHandler(handler)
     logging.captureWarnings(True)
-    set_search_paths()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
-        course = Course(Path(root), worksheet, timeout)
-        course.put(with_hidden_tests(handout), "source")
-        course.run(GenerateAssignment)
-        for seat, (student, paths) in enumerate(files.items(), start=1):
-            submission = collect(student, paths, worksheet, handout)
-            marks = mark(course, f"seat{seat}", submission, results / "feedback")
-            scores = [int(marks.get(name, 0)) for name in points]
-            written, notes = " ".join(submission.written), submission.report()
-            # A zero for work that was not graded would pass for a mark.
-            shown: list[Cell] = [sum(scores), most, *scores] if marks else [""] * (len(scores) + 2)
-            rows.append([student, *shown, written, notes])
-            write_table(results / "marks.csv", rows, sep=",")  # Kept if the run is interrupted.
-            print(f"Done {seat} of {len(files)}", flush=True)
+    try:
+        with warnings.catch_warnings(action="default"):
+            yield
+    finally:
+        logging.captureWarnings(False)
+        logging.root.removeHandler(handler)
+        handler.close()
+
+
+def remember(rules: Rules, results: Results) -> None:
+    """Keep the rules, so that a run without them changes no mark."""
+    if rules.roster is not None:
+        results.memory["roster"] = [asdict(person) for person in read_roster(rules.roster)]
+    if rules.due is not None:
+        results.memory["due"] = rules.due.timestamp()
+    if rules.late_penalty is not None:
+        results.memory["late penalty"] = rules.late_penalty
+
+
+def take_in(submissions: Path, results: Results, skipped: list[Path]) -> list[str]:
+    """Copy a download into the records, and return its stray files."""
+    strays: list[str] = []
+    delivery = None
+    for delivery in collect(submissions, skipped, strays):
+        results.save()
+        results.keep(delivery)
+    if delivery is None:
+        raise UsageError(f"{submissions} is not a folder or a zip with submissions in it.")
+    return strays
+
+
+def class_of(assignment: Assignment, results: Results) -> list[Student]:
+    """Return all who have handed in work, now or before, and all on the roster."""
+    reader, students = Reader(assignment), []
+    for delivery in results.deliveries():
+        submission = reader.read(delivery)
+        data = (u.content for u in delivery.uploads if u in submission.graded or not is_notebook(u))
+        students.append(Student(delivery.student, delivery.person, submission, digest(*data)))
+    students.sort(key=lambda student: student.key)
+    students = enroll_all(students, [Person(**known) for known in results.memory.get("roster", [])])
+    if any(TYPED_ID.search(source) for source in reader.given_code):
+        settle_ids(students)
+    return students
+
+
+def run_all(
+    course: Course,
+    assignment: Assignment,
+    students: list[Student],
+    results: Results,
+    limits: Limits,
+    regrade: list[str] | None,
+) -> None:
+    """Run each notebook whose marks could have changed. An interrupted run loses only the last."""
+    again = {name: whose(name, students) for name in regrade or []}
+    if unknown := [name for name, key in again.items() if key is None]:
+        raise UsageError(f"There is no student {unknown[0]!r}. Name one as marks.csv does.")
+    own = [path for source in assignment.sources for path in (source, source.with_suffix(".py"))]
+    code = [*CHECKS.glob("*.py"), *Path(__file__).parent.rglob("*.py"), *own]
+    edition = digest(*(path.read_bytes() for path in sorted(code) if path.exists()))
+    runs, present = results.memory["runs"], [s for s in students if s.submission.cells]
+    for done, student in enumerate(present, start=1):
+        seat, stamp = digest(student.key), digest(edition, student.digest, str(student.data_id))
+        is_asked = regrade == [] or student.key in again.values()
+        if is_asked or runs.get(seat) != stamp or course.outputs(seat) is None:
+            runs[seat] = None
+            if run_one(course, student, results.delivery(seat), limits):
+                runs[seat] = stamp
+            results.save()
+            print(f"Done {done} of {len(present)}", flush=True)
+
+
+def run_one(course: Course, student: Student, delivery: Delivery, limits: Limits) -> bool:
+    """Run one student's notebook among their other files. Tell whether it ran to its end."""
+    cells, judges = [], {}
+    for cell in student.submission.cells:
+        if cell.task is None:
+            cells.append(new_code_cell(cell.source) if cell.kind == "code" else new_markdown_cell())
+        else:
+            cells.append(marked_cell(cell.task))
+            if cell.task.answers:
+                judges[cell.task.name] = partial(judge, cell.task, student.data_id)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as files:
+        lay_out(delivery, PurePosixPath(student.submission.graded[0].path).parent, Path(files))
+        run = ConfinedRun(limits, Path(files), judges)
+        run.log = LOG
+        if course.autograde(digest(student.key), cells, run):
+            return True
+    is_greedy = run.exceeded.is_set()
+    cause = "took too much memory or too many processes" if is_greedy else "crashed or hung"
+    place = student.submission.cells[run.index].place
+    student.submission.notes.append(f"not graded: Python {cause} at {place}; see grading.log")
+    return False
+
+
+def lay_out(delivery: Delivery, home: PurePosixPath, folder: Path) -> None:
+    """Write out the files that lay beside a notebook, but for copies of the book's packages."""
+    for upload in sorted(delivery.uploads, key=lambda upload: upload.version):
+        path = PurePosixPath(upload.path)
+        parts = path.relative_to(home).parts if path.is_relative_to(home) else path.parts
+        if parts and not is_notebook(upload) and parts[0] not in (CHECKS.name, LIBRARY.name):
+            target = folder.joinpath(*map(safe_name, parts))
+            with suppress(OSError):  # A zip can give a file and a folder the same name.
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(upload.content)
+
+
+def write_results(
+    course: Course, assignment: Assignment, students: list[Student], results: Results
+) -> list[str]:
+    """Write the tables and the feedback, and return a summary."""
+    folder = results.folder
+    hand = HandMarks(folder / "by-hand.csv", students, assignment.tasks)
+    marked = {name for student in students for name in hand.points(student.key)}
+    tasks = [task for task in assignment.tasks if not task.optional or task.name in marked]
+    reports = []
+    for student in students:
+        seat, penalty = digest(student.key), results.memory.get("late penalty", 0)
+        has_run = student.submission.cells and results.memory["runs"].get(seat)
+        outputs = course.outputs(seat) if has_run else None
+        late = is_late(student, results.memory.get("due"))
+        reports.append(Report(student, tasks, outputs, hand.entries[student.key], late, penalty))
+        reports[-1].settle(course.scores(seat, hand.points(student.key)))
+        flag_stale_marks(student, hand, results)
+    wanted = [
+        (report.student.key, task)
+        for task in assignment.tasks
+        for report in reports
+        if task.name in report.student.submission.written
+        or (report.outputs and report.marks.get(task.name, 0) is None)
+    ]
+    hand.ask_for(wanted)
+    told = set_edits_aside(results)
+    write_rows(folder / "marks.csv", marks_table(reports, tasks))
+    results.memory["marks.csv"] = digest((folder / "marks.csv").read_bytes())
+    results.save()
+    write_rows(folder / "mistakes.csv", mistakes_table(reports, tasks))
+    write_gradebooks(folder, reports, assignment.name, sum(task.points for task in tasks))
+    write_feedback(folder / "feedback", reports, assignment.name)
+    counts = {
+        "With a total": sum(report.total is not None for report in reports),
+        "Missing": sum(not student.digest for student in students),
+        "With notes in marks.csv": sum(bool(r.notes or r.student.flags) for r in reports),
+    }
+    told += [f"{what}: {n} of {len(students)} students." for what, n in counts.items() if n]
+    if waiting := sum(task.name not in hand.points(key) for key, task in wanted):
+        told.append(f"Answers to mark in by-hand.csv: {waiting}. Then run this command again.")
+    if "due" in results.memory and not any(u.time for s in students for u in s.submission.graded):
+        told.append("--due changed nothing: of the downloads, only Gradescope's gives the times.")
+    return told
+
+
+def is_late(student: Student, due: float | None) -> bool:
+    """Tell whether the course system calls the graded work late, or dates it after `due`."""
+    graded = student.submission.graded
+    times = [datetime.fromisoformat(upload.time).timestamp() for upload in graded if upload.time]
+    is_overdue = due is not None and any(time > due for time in times)
+    return student.person.late or is_overdue or any(upload.late for upload in graded)
+
+
+def flag_stale_marks(student: Student, hand: HandMarks, results: Results) -> None:
+    """Flag marks given by hand to work that was then replaced, until their row is edited."""
+    marked = results.memory["marked"].setdefault(student.key, {})
+    for name in hand.points(student.key):
+        entry = repr(hand.entries[student.key][name])
+        if marked.get(name, [None])[0] != entry:
+            # What the instructor read is what the last run wrote the feedback from.
+            marked[name] = [entry, marked.get("", student.digest)]
+        if marked[name][1] != student.digest:
+            student.flags.append(f"{name} was marked by hand before the work was replaced")
+    marked[""] = student.digest
+
+
+def set_edits_aside(results: Results) -> list[str]:
+    """Keep a marks.csv that the instructor has edited, under another name."""
+    path = results.folder / "marks.csv"
+    if not path.exists() or digest(path.read_bytes()) == results.memory.get("marks.csv"):
+        return []
+    copy = next(p for n in count(1) if not (p := path.with_stem(f"marks-edited-{n}")).exists())
+    copy.write_bytes(path.read_bytes())
+    return [f"Your edited marks.csv is now {copy.name}. Only marks in by-hand.csv count."]

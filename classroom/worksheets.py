@@ -2,7 +2,8 @@
 
 An exercise runs from its heading to its folded solution. Between them, the cell tagged "answer"
 holds the solution's code, a cell that calls `check` names the answers, and a cell tagged "spoiler"
-runs what the student was asked to predict.
+runs what the student was asked to predict. Its points go by its level, unless the heading's cell
+has "points" in its metadata.
 """
 
 import ast
@@ -20,6 +21,7 @@ from classroom import EXERCISES
 Node = Any  # nbformat's notebooks and cells are untyped dictionaries.
 
 POINTS = {"easy": 1, "medium": 2, "hard": 3}
+RUBRIC_POINTS = 4  # for each exercise of a worksheet that has no checks
 HEADING = re.compile(
     r"## Exercise (?P<number>\w+\.\d+): .+\n\n"
     rf"\*(?P<kind>[\w ]+), (?P<level>{'|'.join(POINTS)})\.\*"
@@ -39,11 +41,12 @@ class Exercise:
 
     number: str
     kind: str
-    points: int
+    points: float
     solution: Node = None
     answer: Node = None
     check: Node = None
     spoilers: list[Node] = field(default_factory=list)
+    cells: list[Node] = field(default_factory=list)  # all, from its heading to the next
 
     def cell_name(self, part: str) -> str:
         """The name by which nbgrader knows the "answer" or the "check" of this exercise."""
@@ -69,15 +72,33 @@ def exercises(notebook: Node) -> list[Exercise]:
             if not (heading := HEADING.match(cell.source)):
                 raise ValueError(f"{cell.source[:70]!r} should match {HEADING.pattern}")
             found.append(Exercise(heading["number"], heading["kind"], POINTS[heading["level"]]))
+        elif not found:
+            if "answer" in tags or cell.source.startswith(SOLUTION):
+                raise ValueError("an answer stands above the first heading of an exercise")
+            continue
         elif cell.source.startswith(SOLUTION):
+            if found[-1].solution is not None:
+                raise ValueError(f"exercise {found[-1].number} has two solutions")
             found[-1].solution = cell
         elif cell.source.startswith("check("):
             found[-1].check = cell
         elif "answer" in tags:
+            if found[-1].answer is not None:
+                raise ValueError(f"exercise {found[-1].number} has two cells tagged as its answer")
             found[-1].answer = cell
         elif "spoiler" in tags:
             found[-1].spoilers.append(cell)
+        found[-1].cells.append(cell)
+    has_checks = any(exercise.check for exercise in found)
+    for exercise in found:
+        usual = exercise.points if has_checks else RUBRIC_POINTS
+        exercise.points = exercise.cells[0].metadata.get("points", usual)
     return found
+
+
+def answer_names(exercise: Exercise) -> list[str]:
+    """Return the names that an exercise's check is given."""
+    return re.findall(r"(\w+)=", exercise.check.source)
 
 
 def blank(exercise: Exercise) -> str:
@@ -93,9 +114,9 @@ def blank(exercise: Exercise) -> str:
         for node in ast.parse(source).body
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node)
     }
-    names = re.findall(r"(\w+)=", exercise.check.source)
     return "\n".join(
-        f"{heads[name]}\n    return ..." if name in heads else f"{name} = ..." for name in names
+        f"{heads[name]}\n    return ..." if name in heads else f"{name} = ..."
+        for name in answer_names(exercise)
     )
 
 
@@ -107,7 +128,7 @@ def practice_version(solved: Node) -> Node:
     for exercise in exercises(notebook):
         if answer := exercise.answer:
             cells = [answer, *exercise.spoilers]
-            printed = "".join(output.text for cell in cells for output in cell.outputs)
+            printed = "".join(output.get("text", "") for cell in cells for output in cell.outputs)
             code = f"```python\n{answer.source}\n```\n\n"
             code += f"```text\n{printed}```\n\n" if printed else ""
             exercise.solution.source = exercise.solution.source.replace(SOLUTION, SOLUTION + code)
@@ -121,7 +142,9 @@ def student_version(solved: Node) -> Node:
     for exercise in exercises(notebook):
         place = notebook.cells.index(exercise.solution)
         if exercise.answer is None:
-            exercise.answer = new_markdown_cell(WRITE_HERE, id=exercise.solution.id)
+            exercise.answer = new_markdown_cell(
+                WRITE_HERE, id=exercise.solution.get("id", "answer")
+            )
             notebook.cells[place] = exercise.answer
         else:
             del notebook.cells[place]
@@ -135,7 +158,7 @@ def student_version(solved: Node) -> Node:
     return notebook
 
 
-def enroll(cell: Node, name: str, **role: int) -> None:
+def enroll(cell: Node, name: str, **role: float) -> None:
     """Make a cell known to nbgrader."""
     plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
     cell.metadata.update(deletable=False, nbgrader={**plain, "grade_id": name, **role})

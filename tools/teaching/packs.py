@@ -13,6 +13,7 @@ from tools.bundle import BUNDLE, SOLUTIONS
 
 READMES = Path(__file__).parent
 LITTER = shutil.ignore_patterns(".*", "__pycache__", "*.md")
+GRADING_NEEDS = ["beautifulsoup4", "latex2mathml", "nbgrader", "psutil", "pyyaml"]
 
 
 def fill_student_pack(pack: Path, site: Path) -> None:
@@ -30,7 +31,7 @@ def fill_instructor_pack(pack: Path, site: Path) -> None:
     for folder in (EXERCISES, ROOT / "classroom"):
         shutil.copytree(folder, pack / folder.relative_to(ROOT), ignore=LITTER)
     with (pack / "requirements.txt").open("a", encoding="utf-8") as requirements:
-        requirements.write("nbgrader\n")
+        requirements.writelines(f"{name}\n" for name in GRADING_NEEDS)
     shutil.copy(READMES / "instructor.txt", pack / "README.txt")
 
 

@@ -1,0 +1,96 @@
+"""Match the work to the roster, and decide which ID each student's own data is made from."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from classroom.collecting.notebooks import Cell
+from classroom.collecting.roster import Person, find
+from classroom.collecting.submissions import Submission
+
+TYPED_ID = re.compile(
+    r"""^(?:student_id\s*=|[^#\n]*\bpersonal_data\()\s*(?:(["'])(?P<text>.*?)\1|(?P<number>\d+))""",
+    re.MULTILINE,
+)
+NOBODY = "", "example"
+
+
+@dataclass
+class Student:
+    """A row of the tables. The student sees the submission's notes, but never the `flags`."""
+
+    key: str
+    person: Person
+    submission: Submission
+    digest: str = ""  # of what they handed in
+    on_roster: bool = False
+    data_id: str | None = None
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def typed_id(self) -> str:
+        """The ID in their notebook, as the data reads it."""
+        return typed_id(self.submission.cells)
+
+    def owns(self, typed: str) -> bool:
+        """Tell whether an ID is theirs, with or without a suffix for the term."""
+        return any(typed == known or typed.startswith(f"{known}-") for known in self.person.ids)
+
+
+def typed_id(cells: list[Cell]) -> str:
+    """Return the last ID that is set in some cells, or "" if it is still the example's."""
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    ids = ((m["text"] or m["number"] or "").strip().casefold() for m in TYPED_ID.finditer(code))
+    return ["", *(text for text in ids if text not in NOBODY)][-1]
+
+
+def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
+    """Complete each student from the roster, and add those on it who handed in nothing."""
+    entries = [find(student.person, roster) for student in students]
+    for i, student in enumerate(students):
+        typed = student.typed_id
+        if not entries[i] and typed and (entry := find(Person(id=typed), roster)):
+            is_contested = entry in entries or sum(s.typed_id == typed for s in students) > 1
+            if not is_contested:
+                entries[i] = entry
+                student.flags.append("found on the roster by the typed ID alone")
+    counts = Counter(entries)
+    for student, entry in zip(students, entries, strict=True):
+        if entry is None:
+            student.flags += ["not on the roster"] if roster else []
+        else:
+            student.person, student.on_roster = entry.completed_by(student.person), True
+            if counts[entry] > 1:
+                student.flags.append("handed in under two names")
+    missing = [
+        Student(absent_key(entry), entry, Submission(notes=["missing"]), on_roster=True)
+        for entry in roster
+        if entry not in counts
+    ]
+    return students + missing
+
+
+def absent_key(person: Person) -> str:
+    """Name a student of whom there is no file."""
+    named = "_".join(filter(None, [person.name, person.canvas or person.moodle]))
+    return person.id or person.login or person.email or person.github or named
+
+
+def settle_ids(students: list[Student]) -> None:
+    """Take the ID that each student typed, unless it is the example's or may be someone else's."""
+    present = [(student, student.typed_id) for student in students if student.submission.cells]
+    for student, typed in present:
+        sharers = [other.key for other, same in present if same == typed and other is not student]
+        owners = [other.key for other in students if other.owns(typed) and other is not student]
+        if typed and sharers:
+            student.flags.append(f"the ID {typed!r} was also typed by {', '.join(sharers)}")
+        if typed and (student.owns(typed) or not (sharers or owners)):
+            student.data_id = typed
+            if student.person.ids and not student.owns(typed):
+                student.flags.append(f"typed the ID {typed!r}, and not {student.person.ids[0]!r}")
+            continue
+        if not typed:
+            student.flags.append("typed no ID")
+        elif owners:
+            student.flags.append(f"typed the ID of {', '.join(owners)}")
+        student.data_id = next(iter(student.person.ids), None)

@@ -1,0 +1,1 @@
+"""Turn marks into what an instructor reads, imports and hands back."""

@@ -1,0 +1,1 @@
+"""Run students' notebooks where they can do no harm."""

@@ -1,0 +1,54 @@
+"""The small tables that go to and from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from classroom import UsageError
+from kmeans_lib.tables.save import write_table
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Read a CSV file as text, however a spreadsheet saved it. Headers come in lowercase."""
+    try:
+        text = decoded(path.read_bytes())
+        separator = max(",;\t", key=text.partition("\n")[0].count)
+        header, *rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    except (OSError, ValueError, csv.Error) as error:
+        raise UsageError(f"{path} cannot be read as CSV: {error}") from error
+    names = [name.strip().casefold() for name in header]
+    # The apostrophe is the one that `write_rows` puts before a would-be formula.
+    rows = [[re.sub(r"^'(?=\s*[-+=@])", "", cell).strip() for cell in row] for row in rows]
+    for line, row in enumerate(rows, start=2):
+        if any(row[len(names) :]):
+            fix = f"Put quotes around text that holds {separator!r}."
+            raise UsageError(f"Row {line} of {path} has more cells than the header. {fix}")
+    return [dict(zip(names, row + [""] * len(names), strict=False)) for row in rows]
+
+
+def decoded(data: bytes) -> str:
+    """Decode what Excel calls CSV UTF-8, Unicode text, or plain CSV."""
+    try:
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
+    """Write a CSV file in which no cell is a formula."""
+    try:
+        write_table(path, [[shown(cell) for cell in row] for row in rows], sep=",")
+    except PermissionError as error:
+        raise UsageError(f"Close {path} in your spreadsheet, and run this again.") from error
+
+
+def shown(value: str | float | None) -> str:
+    """Write a mark to two decimals at most, and one that is lacking as nothing."""
+    return f"{round(value, 2):g}" if isinstance(value, int | float) else legible(value or "")
+
+
+def legible(text: str) -> str:
+    """Spell out what no UTF-8 file can hold, such as a name unzipped in the wrong encoding."""
+    return text.encode("utf-8", "xmlcharrefreplace").decode("utf-8")

@@ -1,0 +1,180 @@
+"""The instructor's loop: set, grade, mark by hand, grade again, and export."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from classroom import EXERCISES, UsageError
+from classroom.assignments import Assignment, choose, load, tasks_of
+from classroom.collecting.roster import Person
+from classroom.collecting.students import Student
+from classroom.collecting.submissions import Submission
+from classroom.reporting.by_hand import HandMarks
+from classroom.worksheets import SOLUTION, exercises, read, worksheets
+from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run
+
+EXAM = [
+    new_markdown_cell("# Exam"),
+    new_code_cell("from checks import check"),
+    new_markdown_cell("## Exercise E.1: Spread\n\n*Implement, hard.* Write `spread`."),
+    new_code_cell(
+        'def spread(x):\n    """The SSE."""\n    return x.var() * len(x)',
+        metadata={"tags": ["answer"]},
+    ),
+    new_code_cell('check("E.1", spread=spread)'),
+    new_markdown_cell(f"{SOLUTION}The variance, times the count.\n\n</details>"),
+]
+EXAM_CHECKS = """from book.exercises.checks.kinds import Case, Function
+
+cases = [Case({"x": [0, 6]}, 18, {"that is the variance.": 9})]
+CHECKS = {"E.1": {"spread": Function(cases)}}
+"""
+ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
+    Points Possible,,,,
+"Doe, Jane",11,001,jd,A
+"Roe, Bo",22,002,br,A
+"Poe, Cy",33,003,cp,A
+"""
+
+
+def test_a_week_from_the_handout_to_the_gradebook(tmp_path, capsys):
+    put(tmp_path, {"exam.ipynb": new_notebook(cells=EXAM), "exam.py": EXAM_CHECKS, "r.csv": ROSTER})
+    run("set", tmp_path / "week", "1.1", "1.5=4", "E.1", "--from", tmp_path / "exam.ipynb")
+    out, week = tmp_path / "out", tmp_path / "week.toml"
+
+    def work(result):
+        notebook = read(tmp_path / "worksheet-week.ipynb")
+        nbformat.validate(notebook)
+        assert "var()" not in str(notebook) and "variance" not in str(notebook)
+        cells = named_cells(notebook)
+        cells["answer-1-1"].source = named_cells(filled())["answer-1-1"].source
+        cells["answer-1-5"].source = "A proof."
+        cells["answer-E-1"].source = cells["answer-E-1"].source.replace("...", result)
+        return notebook
+
+    files = {
+        "doejane_11_501_worksheet-week.ipynb": work("((x - x.mean()) ** 2).sum()"),
+        "roebo_LATE_22_502_worksheet-week.ipynb": work("x.var()"),
+    }
+    marks = grade(tmp_path, week, files, "--roster", tmp_path / "r.csv", "--late-penalty", 10)
+    assert [
+        (row["name"], row["total"], row["check-E-1"], row["notes"]) for row in marks.values()
+    ] == [
+        ("Doe, Jane", "", "3", ""),
+        ("Roe, Bo", "", "0", "late: 10% off"),
+        ("Poe, Cy", "", "", "missing"),
+    ]
+    assert [row["student"] for row in rows(out / "by-hand.csv")] == ["doejane_11", "roebo_22"]
+    assert rows(out / "mistakes.csv")[0]["mistake"] == "that is the variance."
+    assert not (out / "canvas.csv").exists()
+
+    # As a German spreadsheet saves it. Nothing has to run again for this.
+    by_hand = "student;exercise;points;out of;comment\ndoejane_11;answer-1-5;3,5;4;Schön <b>\n"
+    by_hand += "roebo_22;answer-1-5;2;4;\n2;E.1;1;;Close.\n"
+    put(out, {"by-hand.csv": by_hand.encode("cp1252"), "marks.csv": "my notes"})
+    capsys.readouterr()
+    marks = grade(tmp_path, week, {})
+    assert "Done" not in capsys.readouterr().out
+    assert [row["total"] for row in marks.values()] == ["7.5", "3.6", ""]
+    assert "Schön &lt;b&gt;" in (out / "feedback/doejane_11.html").read_text(encoding="utf-8")
+    assert (out / "marks-edited-1.csv").read_text() == "my notes"
+    assert (out / "canvas.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,week",
+        "Points Possible,,,,,8",
+        '"Doe, Jane",11,001,jd,,7.5',
+        '"Roe, Bo",22,002,br,,3.6',
+    ]
+    assert rows(out / "moodle.csv")[0] == {
+        "ID number": "001",
+        "Full name": "Doe, Jane",
+        "week": "7.5",
+    }
+
+    # A later download holds one resubmission alone.
+    for name in files:
+        (tmp_path / "in" / name).unlink()
+    marks = grade(tmp_path, week, {"doejane_11_503_week.ipynb": work("0")}, "--regrade", "002")
+    assert capsys.readouterr().out.count("Done") == 2
+    assert [row["total"] for row in marks.values()] == ["4.5", "3.6", ""]
+    assert "answer-1-5 was marked by hand before" in marks["doejane_11"]["notes"]
+
+
+def test_the_capstone_is_marked_by_hand_and_goes_back_to_moodle(tmp_path):
+    notebook = blank("capstone")
+    notebook.cells[1].source = "open('kept-at-home.csv')"
+    notebook.cells[1].outputs = [new_output("stream", text="412 towns")]
+    named_cells(notebook)["answer-C-1"].source = "X = 1"
+    files = {"Jane Doe_77_assignsubmission_file_/worksheet-capstone.ipynb": notebook}
+    [row] = grade(tmp_path, "capstone", files).values()
+    assert (row["total"], row["to read"], row["answer-C-2"]) == ("", "answer-C-1", "0")
+    assert "found no answer under C.2" in row["notes"]
+    page = (tmp_path / "out/feedback/Jane Doe_77.html").read_text(encoding="utf-8")
+    assert "412 towns" in page and "No such file" not in page and "were saved" in row["notes"]
+    [asked] = rows(tmp_path / "out/by-hand.csv")
+    assert (asked["exercise"], asked["out of"]) == ("answer-C-1", "4")
+    put(tmp_path, {"out/by-hand.csv": "student,exercise,points,comment\nJane Doe_77,total,17,"})
+    grade(tmp_path, "capstone", {})
+    [sent] = rows(tmp_path / "out/moodle-worksheet.csv")
+    assert (sent["Identifier"], sent["Grade"]) == ("Participant 77", "17")
+    assert "Last modified (grade)" in sent
+
+
+def test_chosen_exercises_are_marked_out_of_those_alone(tmp_path):
+    run("set", tmp_path / "week", "3.1", "3.3", "3.5")
+    assert sum(task.points for task in load(str(tmp_path / "week.toml")).tasks) == 4
+    assert [e.number for e in exercises(read(tmp_path / "worksheet-week.ipynb"))] == [
+        "3.1",
+        "3.3",
+        "3.5",
+    ]
+
+
+@pytest.mark.parametrize("number", ["3.4", "3.6", "4.7"])
+def test_a_handout_brings_the_given_code_that_it_needs(number, monkeypatch):
+    monkeypatch.syspath_prepend(EXERCISES)
+    [task] = choose({number: None}, [])
+    [solved] = [e for e in exercises(read(task.source)) if e.number == number]
+    names = {}
+    for cell in Assignment("week", [task]).cells():
+        if cell.cell_type == "code":
+            exec(
+                solved.answer.source if "answer" in cell.metadata.get("tags", []) else cell.source,
+                names,
+            )
+    assert set(task.answers) <= names.keys() and "faulty_loop" not in names
+
+
+@pytest.mark.parametrize(
+    ("item", "said"),
+    [("3.99", "no exercise 3.99"), ("loop", "no worksheet loop"), ("C.2", "Set C.1 too")],
+)
+def test_what_cannot_be_set_is_refused(tmp_path, capsys, item, said):
+    with pytest.raises(SystemExit, match="2"):
+        run("set", tmp_path / "week", item)
+    assert said in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"), [(EXAM, "needs CHECKS"), (EXAM[:-1], "folded solution")]
+)
+def test_an_incomplete_worksheet_is_refused(tmp_path, cells, said):
+    with pytest.raises(UsageError, match=said):
+        tasks_of(put(tmp_path, {"exam.ipynb": new_notebook(cells=cells)}) / "exam.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("ann,1.5,9,", "from 0 to 2"),
+        ("ann,1.5,good,", "from 0 to 2"),
+        ("ann,1.9,1,", "no exercise"),
+        ("bob,1.5,1,", "no student"),
+        ("ann,1.5,1,\nann,answer-1-5,2,", "Row 3.*earlier row"),
+        ("ann,1.5,1,Good, but short", "Put quotes"),
+    ],
+)
+def test_a_slip_in_the_marks_given_by_hand_is_refused(tmp_path, lines, said):
+    put(tmp_path, {"by-hand.csv": f"student,exercise,points,comment\n{lines}"})
+    students, tasks = [Student("ann", Person(), Submission())], tasks_of(worksheets()["01-theory"])
+    with pytest.raises(UsageError, match=said):
+        HandMarks(tmp_path / "by-hand.csv", students, tasks)
