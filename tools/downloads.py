@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 
 from tools.browser.app import build_app
 from tools.bundle import BOOK, BUNDLE, fill_bundle, place
-from tools.notebooks import book_notebooks
+from tools.notebooks import published
 
 
 def name_notebook(
@@ -23,7 +23,7 @@ def name_notebook(
 
 def write_scripts(bundle: Path, folder: Path) -> None:
     """Wrap each notebook in a script, the only kind of file that a page from file:// can load."""
-    for path in map(place, book_notebooks()):
+    for path in map(place, published("**/*.ipynb")):
         script = folder / path.with_suffix(".js")
         script.parent.mkdir(parents=True, exist_ok=True)
         text = (bundle / path).read_text(encoding="utf-8")

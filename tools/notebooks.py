@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from sphinx_external_toc.parsing import parse_toc_yaml
 
 from tools import ROOT
 
@@ -25,6 +26,17 @@ def book_notebooks(root: Path = ROOT) -> list[Path]:
     """Return every notebook under book/."""
     paths = (root / "book").rglob("*.ipynb")
     return sorted(path for path in paths if path.parent.name != ".ipynb_checkpoints")
+
+
+def published(pattern: str, root: Path = ROOT) -> list[Path]:
+    """Return the matching files of book/ that _toc.yml lists. Others may be an instructor's."""
+    listed = parse_toc_yaml(root / "_toc.yml")
+    paths = {path: path.relative_to(root) for path in sorted((root / "book").glob(pattern))}
+    return [
+        path
+        for path, name in paths.items()
+        if name.as_posix() in listed or name.with_suffix("").as_posix() in listed
+    ]
 
 
 def read(path: Path) -> Node:
