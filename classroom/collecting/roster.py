@@ -15,6 +15,7 @@ COLUMNS = {
     "login": ["sis login id", "username", "login"],
     "github": ["github_username", "github"],
 }
+STAFF = "instructor", "teacher", "ta", "reader"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def read_roster(path: Path) -> list[Person]:
     """Read the students in a CSV file."""
     people = []
     for row in read_rows(path):
+        if row.get("role", "").casefold() in STAFF:
+            continue
         system = {}
         if "student" in row and "section" in row and "id" in row:
             system["canvas"] = row.pop("id")

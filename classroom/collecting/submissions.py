@@ -105,23 +105,13 @@ class Reader:
         for task in tasks:
             section, own = [c for c in cells if c.exercise == task.number], self.own(cells, task)
             marks = Cell("code" if task.answers else "markdown", "", place=task.name, task=task)
-            checks = [cell for cell in cells if cell.name == task.name]
-            checks = checks or [cell for cell in section if cell.checks == task.number]
-            last = (section or cells)[-1]
             if not section:
                 submission.notes.append(f"{task.number} was deleted, or came with a later edition")
-            elif task.answers and not checks:
-                last = ([cell for cell in own if cell.kind == "code"] or section)[-1]
-                submission.notes.append(f"{task.name} was deleted, and has been put back")
+                cells.append(marks)
             elif task.answers:
-                last = checks[-1]
-                marks.saved = last.saved
-            cells.insert(cells.index(last) + 1, marks)
-            if task.answers and last in checks:
-                if is_bare_check(last, task):
-                    cells.remove(last)
-                else:  # It may hold the answer too, so it stays.
-                    submission.notes.append(f"{task.name} was edited, and the original was used")
+                submission.notes += put_check(marks, task, cells, own)
+            else:
+                cells.insert(cells.index(section[-1]) + 1, marks)
             if any(not task.answers or self.is_new_prose(cell) for cell in own):
                 submission.written.append(task.name.replace("check", "answer", 1))
         submission.cells += cells
@@ -130,6 +120,25 @@ class Reader:
         """Tell an explanation from a question that an earlier edition worded otherwise."""
         text = wording(cell.source)[:2000]
         return cell.kind == "markdown" and not difflib.get_close_matches(text, self.given, 1, 0.7)
+
+
+def put_check(marks: Cell, task: Task, cells: list[Cell], own: list[Cell]) -> list[str]:
+    """Put a check's marks after the student's answer, and say what became of their own check."""
+    section = [cell for cell in cells if cell.exercise == task.number]
+    code = [cell for cell in own if cell.kind == "code"]
+    checks = [cell for cell in cells if cell.name == task.name]
+    checks = checks or [cell for cell in section if cell.checks == task.number]
+    if not checks:
+        cells.insert(cells.index((code or section)[-1]) + 1, marks)
+        return [f"{task.name} was deleted, and has been put back"]
+    check = checks[-1]
+    is_answered_below = code and cells.index(code[0]) > cells.index(check)
+    cells.insert(cells.index(code[-1] if is_answered_below else check) + 1, marks)
+    marks.saved = check.saved
+    if not is_bare_check(check, task):  # It may hold the answer too, so it stays.
+        return [f"{task.name} was edited, and the original was used"]
+    cells.remove(check)
+    return []
 
 
 def is_bare_check(cell: Cell, task: Task) -> bool:

@@ -12,6 +12,7 @@ from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from classroom.collecting.notebooks import joined, part, stored
+from classroom.handouts import LINK_INTO_BOOK
 
 PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"]
 EMBEDDED = re.compile(rf"data:({'|'.join(PICTURES)});base64,(.*)", re.DOTALL)
@@ -39,6 +40,8 @@ def formula(latex: str, display: str) -> str:
     for node in math.iter():
         node.text = html.unescape(node.text or "")  # It writes entities, and students may too.
         node.attrib = {k: v for k, v in node.attrib.items() if MATH_LAYOUT.fullmatch(k)}
+        if node.text in ("|", "‖"):
+            node.attrib.setdefault("stretchy", "false")  # or a norm grows as tall as a sum
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 
@@ -67,8 +70,10 @@ class Renderer(IPythonRenderer):
 
 
 def prose(markdown: str, pictures: dict[str, Any] | None = None) -> str:
-    """Typeset Markdown with its folds open."""
-    renderer, text = Renderer(pictures or {}), re.sub("</?(details|summary)>", "", markdown)
+    """Typeset Markdown with its folds open, and with no links into the book, which is not there."""
+    renderer, text = Renderer(pictures or {}), LINK_INTO_BOOK.sub(r"\1", markdown)
+    text = re.sub(r"<details><summary>(\w+)</summary>\s*", r"**\1.**\n", text)
+    text = re.sub("</?(details|summary)>", "", text)
     with suppress(Exception):  # One cell that cannot be typeset must not cost the page.
         body = MarkdownWithMath(renderer).render(text)
         return body + "".join(map(picture, renderer.unseen.values()))

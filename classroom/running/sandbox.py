@@ -43,7 +43,7 @@ def python_folders() -> list[str]:
     real_prefix = str(Path(sys.executable).resolve().parents[1])
     prefixes = ["/", "/usr", sys.base_prefix, real_prefix, sys.prefix]
     paths = [Path(p, name) for p in prefixes for name in ("bin", "lib", "lib64", "pyvenv.cfg")]
-    system = ["/etc/ld.so.cache", "/etc/alternatives", "/usr/share/zoneinfo"]
+    system = ["/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts", "/usr/share/zoneinfo"]
     return list(dict.fromkeys([*map(str, paths), *system, *package_folders()]))
 
 

@@ -157,6 +157,12 @@ def test_a_link_is_not_followed(tmp_path):
             Person(id="007", github="ZD"),
             Person(github="zd"),
         ),
+        (
+            "Name,SID,Email,Role\nZoë Doe,007,,Student\nAl Poe,,,Instructor\n",
+            "utf-8",
+            Person("Zoë Doe", "007"),
+            Person(id="007"),
+        ),
         ("ID;Name\r\n007;Zoë Doe\r\n;\r\n", "cp1252", Person("Zoë Doe", "007"), Person("doezoe")),
         ("First name\tLast name\nZoë\tDoe\n", "utf-16", Person("Zoë Doe"), Person("Doe, Zoe")),
     ],

@@ -37,6 +37,8 @@ def mistreated():
     warning = "    __import__('logging').warning('called')"
     named["answer-1-4"].source = "\n".join([head, docstring, warning, body])
     cells.remove(named["check-1-2"])
+    cells.insert(cells.index(named["check-1-3"]) + 1, new_code_cell(named["answer-1-3"].source))
+    named["answer-1-3"].source = "cost = ..."
     proof = new_markdown_cell("So $a^2 < b$. <script>alert(1)</script> ![mine](attachment:a.png)")
     proof.attachments = {"a.png": {"image/png": png()}}
     cells.insert(cells.index(named["answer-1-5"]) + 1, proof)
