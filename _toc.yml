@@ -54,6 +54,7 @@ parts:
   - caption: Teaching
     chapters:
       - file: book/teaching/guide
+      - file: book/teaching/grading
       - file: book/teaching/paper
   - caption: Reference
     chapters:

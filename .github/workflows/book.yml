@@ -24,6 +24,12 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - name: Install the sandbox for grading
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: python -m tools.make test
 
   build:
@@ -35,6 +41,11 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+      - name: Install the sandbox for grading
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make lint test-lowest book check-site
       - uses: actions/upload-pages-artifact@v5
         with:
