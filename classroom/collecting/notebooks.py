@@ -11,6 +11,7 @@ from classroom.tables import legible
 HEADING = re.compile(r"\s*#+\s*Exercise (\w+\.\d+)")
 CELL_NAME = re.compile(r"(?:answer|check)-(\w+)-(\d+)")
 CHECK = re.compile(r"""^check\(\s*["'](\w+\.\d+)["']|^# Exercise (\w+\.\d+) is marked""", re.M)
+PASSED = re.compile(r"^Exercise \S+: right\.$", re.M)
 
 
 @dataclass(eq=False)
@@ -31,6 +32,11 @@ class Cell:
         """The number of the exercise that it checks, if any."""
         found = CHECK.search(self.source) if self.kind == "code" else None
         return found[1] or found[2] if found else ""
+
+    @property
+    def passed(self) -> bool:
+        """Whether a check in it had said "right" when the notebook was saved."""
+        return any(PASSED.search(stored(output, "text")) for output in self.saved)
 
 
 def joined(text: object) -> str:

@@ -126,12 +126,11 @@ def put_check(marks: Cell, task: Task, cells: list[Cell], own: list[Cell]) -> li
     """Put a check's marks after the student's answer, and say what became of their own check."""
     section = [cell for cell in cells if cell.exercise == task.number]
     code = [cell for cell in own if cell.kind == "code"]
-    checks = [cell for cell in cells if cell.name == task.name]
-    checks = checks or [cell for cell in section if cell.checks == task.number]
+    checks = [c for c in cells if c.name == task.name or (c in section and c.checks == task.number)]
     if not checks:
         cells.insert(cells.index((code or section)[-1]) + 1, marks)
         return [f"{task.name} was deleted, and has been put back"]
-    check = checks[-1]
+    check = ([cell for cell in checks if cell.passed] or checks)[-1]  # They may have tried again.
     is_answered_below = code and cells.index(code[0]) > cells.index(check)
     cells.insert(cells.index(code[-1] if is_answered_below else check) + 1, marks)
     marks.saved = check.saved

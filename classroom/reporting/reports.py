@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from classroom.assignments import Task
-from classroom.collecting.notebooks import Cell, stored
+from classroom.collecting.notebooks import Cell
 from classroom.collecting.students import Student
 from classroom.marking import UNDECIDED, UNFINISHED
 from classroom.reporting.by_hand import TOTAL, Entry
@@ -97,6 +97,6 @@ def doubts(check: Cell, explanation: str) -> list[str]:
         return ["ran out of time"]
     if explanation.startswith(UNFINISHED):
         return ["did not finish"]
-    if any(stored(output, "text").rstrip().endswith(": right.") for output in check.saved):
+    if check.passed:
         return ["passed when it was saved, and fails now"]
     return []

@@ -4,16 +4,17 @@ import sys
 from datetime import datetime
 
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
 from classroom import UsageError
 from classroom.assignments import load
-from classroom.collecting.downloads import collect
+from classroom.collecting.downloads import Delivery, Upload, collect
 from classroom.collecting.notebooks import Cell
 from classroom.collecting.roster import Person, find, read_roster
 from classroom.collecting.students import Student, enroll_all, settle_ids, typed_id
 from classroom.collecting.submissions import Reader, Submission
 from classroom.grading import is_late
-from tests.classroom.work import SHEET, as_bytes, blank, filled, put, zipped
+from tests.classroom.work import SHEET, as_bytes, blank, filled, named_cells, put, zipped
 
 DONE, BLANK = as_bytes(filled()), as_bytes(blank())
 READER = Reader(load(SHEET))
@@ -212,3 +213,21 @@ def test_typed_ids_are_held_against_the_roster():
         ("xx", "s5", ["found on the roster by the typed ID alone"]),
         ("s9", None, ["missing"]),
     ]
+
+
+def submission_of(notebook):
+    upload = Upload("ann.ipynb", content=as_bytes(notebook))
+    return READER.read(Delivery("ann", Person(), [upload]))
+
+
+@pytest.mark.parametrize(("said", "marked"), [("right.", "sse = 2"), ("wrong.", "sse = 3")])
+def test_of_several_tries_the_last_that_passed_is_marked(said, marked):
+    notebook = filled(answer_1_2="sse = 1")
+    check = named_cells(notebook)["check-1-2"]
+    tries = [new_code_cell(code) for n in (2, 3) for code in (f"sse = {n}", check.source)]
+    tries[1].outputs = [new_output("stream", text=f"Exercise 1.2: {said}\n")]
+    below = notebook.cells.index(check) + 1
+    notebook.cells[below:below] = tries
+    cells = submission_of(notebook).cells
+    [place] = [i for i, cell in enumerate(cells) if cell.task and cell.task.number == "1.2"]
+    assert cells[place - 1].source == marked
