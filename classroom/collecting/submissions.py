@@ -56,6 +56,8 @@ class Reader:
                     submission.notes.append(f"renamed file: graded {name_of(upload)}")
                 if any(cell.source.startswith(SOLUTION) for cell in cells):
                     submission.notes.append(f"{name_of(upload)} holds the worked solutions")
+                if not any(self.own(cells, task) for task in chosen[i]):
+                    submission.notes.append(f"{name_of(upload)} is blank, as it was handed out")
                 self.add_tasks(cells, chosen[i], submission)
                 submission.graded.append(upload)
             else:

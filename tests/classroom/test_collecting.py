@@ -231,3 +231,7 @@ def test_of_several_tries_the_last_that_passed_is_marked(said, marked):
     cells = submission_of(notebook).cells
     [place] = [i for i, cell in enumerate(cells) if cell.task and cell.task.number == "1.2"]
     assert cells[place - 1].source == marked
+
+
+def test_a_blank_handout_is_noted():
+    assert submission_of(blank()).notes == ["ann.ipynb is blank, as it was handed out"]
