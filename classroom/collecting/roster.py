@@ -85,7 +85,11 @@ def find(person: Person, roster: list[Person]) -> Person | None:
             return same[0] if len(same) == 1 else None
         if number:  # A namesake who has another number is someone else.
             roster = [p for p in roster if not getattr(p, system)]
+    exact = {person.id.casefold(), person.email.casefold()} - {""}
+    same = [p for p in roster if exact & {p.id.casefold(), p.email.casefold()}]
+    if person.name and person.id:  # The same goes for an ID, unless it is only a file's name.
+        roster = [p for p in roster if not p.id or p.id.casefold() in person.ids]
     ids, names = {*person.ids, person.github.casefold()}, spellings(person.name or person.id)
-    same = [p for p in roster if ids & set(p.ids)]
+    same = same or [p for p in roster if ids & set(p.ids)]
     same = same or [p for p in roster if names & spellings(p.name)]
     return same[0] if len(same) == 1 else None

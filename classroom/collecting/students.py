@@ -47,6 +47,10 @@ def typed_id(cells: list[Cell]) -> str:
 def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
     """Complete each student from the roster, and add those on it who handed in nothing."""
     entries = [find(student.person, roster) for student in students]
+    for system in ("canvas", "moodle"):  # Two accounts are two people, and either may be meant.
+        pairs = zip(entries, (getattr(student.person, system) for student in students), strict=True)
+        claims = Counter(entry for entry, number in set(pairs) if number)
+        entries = [entry if claims[entry] < 2 else None for entry in entries]
     for i, student in enumerate(students):
         typed = student.typed_id
         if not entries[i] and typed and (entry := find(Person(id=typed), roster)):

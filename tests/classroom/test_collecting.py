@@ -235,3 +235,16 @@ def test_of_several_tries_the_last_that_passed_is_marked(said, marked):
 
 def test_a_blank_handout_is_noted():
     assert submission_of(blank()).notes == ["ann.ipynb is blank, as it was handed out"]
+
+
+def test_an_id_counts_for_more_than_a_name_or_half_an_address():
+    roster = [Person("Jo Doe", "s1", "jo@a.edu"), Person("Jo Roe", "s2", "jo@b.edu")]
+    assert [find(person, roster) for person in roster] == roster
+    assert find(Person("Jo Doe", "s9", "jo@c.edu"), roster[:1]) is None
+    assert find(Person("Jo Doe", "mistyped", "JO@a.edu"), roster) == roster[0]
+
+
+def test_two_accounts_do_not_share_one_line_of_the_roster():
+    students = [Student(n, Person("doejane", canvas=n), Submission()) for n in ("11", "22")]
+    students = enroll_all(students, [Person("Jane Doe", "s1")])
+    assert [student.person.id for student in students] == ["", "", "s1"]
