@@ -209,7 +209,7 @@ def write_results(
     results.memory["marks.csv"] = digest((folder / "marks.csv").read_bytes())
     results.save()
     write_rows(folder / "mistakes.csv", mistakes_table(reports, tasks))
-    write_gradebooks(folder, reports, assignment.name, sum(task.points for task in tasks))
+    told += write_gradebooks(folder, reports, assignment.name, sum(task.points for task in tasks))
     write_feedback(folder / "feedback", reports, assignment.name)
     counts = {
         "With a total": sum(report.total is not None for report in reports),

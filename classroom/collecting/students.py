@@ -23,7 +23,7 @@ class Student:
     person: Person
     submission: Submission
     digest: str = ""  # of what they handed in
-    on_roster: bool = False
+    entry: Person | None = None  # their line of the roster
     data_id: str | None = None
     flags: list[str] = field(default_factory=list)
 
@@ -63,11 +63,11 @@ def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
         if entry is None:
             student.flags += ["not on the roster"] if roster else []
         else:
-            student.person, student.on_roster = entry.completed_by(student.person), True
+            student.person, student.entry = entry.completed_by(student.person), entry
             if counts[entry] > 1:
                 student.flags.append("handed in under two names")
     missing = [
-        Student(absent_key(entry), entry, Submission(notes=["missing"]), on_roster=True)
+        Student(absent_key(entry), entry, Submission(notes=["missing"]), entry=entry)
         for entry in roster
         if entry not in counts
     ]

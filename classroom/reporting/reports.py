@@ -67,10 +67,15 @@ class Report:
         return sum(task.points for task in self.tasks)
 
     @property
+    def given_total(self) -> float | None:
+        """The total that was given by hand, if any."""
+        return self.by_hand.get(TOTAL, Entry()).points
+
+    @property
     def total(self) -> float | None:
         """The mark for the gradebook. One given by hand stands as it is, even for late work."""
-        if (given := self.by_hand.get(TOTAL, Entry()).points) is not None:
-            return given
+        if self.given_total is not None:
+            return self.given_total
         marks = [mark for mark in self.marks.values() if mark is not None]
         if len(marks) < len(self.tasks):
             return None
@@ -79,7 +84,7 @@ class Report:
     @property
     def notes(self) -> list[str]:
         """What the student is told, beside the marks."""
-        if self.by_hand.get(TOTAL, Entry()).points is not None:
+        if self.given_total is not None:
             remarks = [*["late"] * self.late, "the total was set by hand"]
         else:
             remarks = [f"late: {self.penalty:g}% off" if self.penalty else "late"] * self.late

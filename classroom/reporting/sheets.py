@@ -1,6 +1,6 @@
 """The tables of results: the marks, the files that gradebooks import, and the common mistakes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from classroom.marking import mistake
 from classroom.reporting.reports import Report
 from classroom.tables import write_rows
 
-Rows = list[Sequence[str | float | None]]
+Row = Sequence[str | float | None]
+Rows = list[Row]
 MOST_MISTAKES = 15
 
 
@@ -41,34 +42,58 @@ def mistakes_table(reports: list[Report], tasks: list[Task]) -> Rows:
     return [["students", "exercise", "mistake"], *rows]
 
 
-def write_gradebooks(folder: Path, reports: list[Report], title: str, out_of: float) -> None:
-    """Write each system's file, if it could tell who anyone is. Only settled totals go in."""
-    people = Counter(report.student.person for report in reports)
-    done = [(r.student.person, r.total) for r in reports if r.total is not None]
-    done = [(person, total) for person, total in done if people[person] == 1]
+def one_each(reports: list[Report]) -> tuple[list[Report], list[str]]:
+    """Return the report that counts for each student with a total, and what is left to decide."""
+    totals: dict[object, list[Report]] = defaultdict(list)
+    for report in reports:
+        if report.total is not None:
+            totals[report.student.entry or report.student.key].append(report)
+    counted, told = [], []
+    for theirs in totals.values():
+        theirs = [report for report in theirs if report.given_total is not None] or theirs
+        if len({report.total for report in theirs}) == 1:
+            counted.append(theirs[0])
+        else:
+            names = " and ".join(report.student.key for report in theirs)
+            told.append(f"{names} are one student. Give one of them a total in by-hand.csv.")
+    return counted, told
+
+
+def write_gradebooks(folder: Path, reports: list[Report], title: str, out_of: float) -> list[str]:
+    """Write each system's file, if it could tell who anyone is, and say whose total it lacks."""
+    reports, told = one_each(reports)
+    done = [(r.student.key, r.student.person, r.total) for r in reports]
     # Moodle gives up the whole import at a student whom it cannot find.
-    strangers = {r.student.person for r in reports if "not on the roster" in r.student.flags}
-    known = [(person, total) for person, total in done if person not in strangers]
-    field = "email" if known and all(person.email for person, _ in known) else "id"
-    tables: dict[str, tuple[Rows, Rows]] = {
+    strangers = {r.student.key for r in reports if "not on the roster" in r.student.flags}
+    known = [(key, person, total) for key, person, total in done if key not in strangers]
+    emails, ids = (sum(bool(getattr(p, f)) for _, p, _ in known) for f in ("email", "id"))
+    field = "email" if emails >= ids else "id"
+    tables: dict[str, tuple[Rows, dict[str, Row]]] = {
         "canvas.csv": (
             [
                 ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
                 ["Points Possible", "", "", "", "", out_of],
             ],
-            [[p.name or p.id, p.canvas, p.id, p.login, "", x] for p, x in done if p.canvas or p.id],
+            {
+                key: [p.name or p.id, p.canvas, p.id, p.login, "", x]
+                for key, p, x in done
+                if p.canvas or p.id
+            },
         ),
         "moodle.csv": (
             [["Email address" if field == "email" else "ID number", "Full name", title]],
-            [[getattr(p, field), p.name, x] for p, x in known if getattr(p, field)],
+            {key: [getattr(p, field), p.name, x] for key, p, x in known if getattr(p, field)},
         ),
         "moodle-worksheet.csv": (
             [["Identifier", "Full name", "Grade", "Last modified (grade)"]],
-            [[f"Participant {p.moodle}", p.name, x, ""] for p, x in done if p.moodle],
+            {key: [f"Participant {p.moodle}", p.name, x, ""] for key, p, x in done if p.moodle},
         ),
     }
     for name, (header, rows) in tables.items():
-        if rows:
-            write_rows(folder / name, header + rows)
-        else:
+        if not rows:
             (folder / name).unlink(missing_ok=True)
+            continue
+        write_rows(folder / name, [*header, *rows.values()])
+        if lacking := [key for key, _, _ in done if key not in rows]:
+            told.append(f"{name} lacks {', '.join(lacking)}: it cannot tell who that is.")
+    return told

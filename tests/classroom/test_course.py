@@ -7,9 +7,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from classroom import EXERCISES, UsageError
 from classroom.assignments import Assignment, choose, load, tasks_of
 from classroom.collecting.roster import Person
-from classroom.collecting.students import Student
+from classroom.collecting.students import Student, enroll_all
 from classroom.collecting.submissions import Submission
-from classroom.reporting.by_hand import HandMarks
+from classroom.reporting.by_hand import Entry, HandMarks
+from classroom.reporting.reports import Report
+from classroom.reporting.sheets import write_gradebooks
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
 from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run
 
@@ -178,3 +180,32 @@ def test_a_slip_in_the_marks_given_by_hand_is_refused(tmp_path, lines, said):
     students, tasks = [Student("ann", Person(), Submission())], tasks_of(worksheets()["01-theory"])
     with pytest.raises(UsageError, match=said):
         HandMarks(tmp_path / "by-hand.csv", students, tasks)
+
+
+def export(folder, people, roster, marks, by_hand=None):
+    """Write the gradebooks for a class with one mark each, and return what is told."""
+    students = enroll_all([Student(k, p, Submission()) for k, p in people.items()], roster)
+    [task] = choose({"1.1": 9}, [])
+    reports = [
+        Report(s, [task], None, (by_hand or {}).get(s.key, {}), False, 0, {task.name: mark})
+        for s, mark in zip(students, marks, strict=True)
+    ]
+    return " ".join(write_gradebooks(folder, reports, "week", 9))
+
+
+@pytest.mark.parametrize("number", ["11", ""])
+def test_work_that_was_also_sent_by_email_reaches_the_gradebook_once(tmp_path, number):
+    people = {"doejane_11": Person("doejane", canvas="11"), "s1": Person(id="s1")}
+    roster, path = [Person("Doe, Jane", "s1", canvas=number)], tmp_path / "canvas.csv"
+    assert export(tmp_path, people, roster, [None, 5]) == ""
+    assert [row["week"] for row in rows(path)[1:]] == ["5"]
+    assert "doejane_11 and s1 are one student" in export(tmp_path, people, roster, [2, 5])
+    assert not path.exists()
+    export(tmp_path, people, roster, [2, 5], {"s1": {"total": Entry(4)}})
+    assert [row["week"] for row in rows(path)[1:]] == ["4"]
+
+
+def test_a_student_with_no_address_is_named_and_costs_no_one_else(tmp_path):
+    roster = [Person("Ann", email="a@example.edu"), Person("Bo")]
+    told = export(tmp_path, {"Ann": Person("Ann"), "Bo": Person("Bo")}, roster, [1, 2])
+    assert "moodle.csv lacks Bo" in told and len(rows(tmp_path / "moodle.csv")) == 1
