@@ -56,14 +56,14 @@ def grade(
     if limits.confined:
         require_sandbox(limits, [ROOT, submissions, folder, *assignment.sources])
     remember(rules, results)
-    strays = take_in(submissions, results, [folder, *filter(None, [rules.roster])])
-    students = class_of(assignment, results)
+    reader = Reader(assignment)
+    told = take_in(submissions, reader, results, [folder, *filter(None, [rules.roster])])
+    students = class_of(reader, results)
     HandMarks(folder / "by-hand.csv", students, assignment.tasks)  # Refuse it before a long run.
     with logging_to(folder / "grading.log"):
         course = Course(results.records / "nbgrader", assignment.tasks)
         run_all(course, assignment, students, results, limits, regrade)
-        told = write_results(course, assignment, students, results)
-    return [*(f"Passed over {name}, which is no student's." for name in strays), *told]
+        return told + write_results(course, assignment, students, results)
 
 
 @contextmanager
@@ -91,21 +91,39 @@ def remember(rules: Rules, results: Results) -> None:
         results.memory["late penalty"] = rules.late_penalty
 
 
-def take_in(submissions: Path, results: Results, skipped: list[Path]) -> list[str]:
-    """Copy a download into the records, and return its stray files."""
+def take_in(submissions: Path, reader: Reader, results: Results, skipped: list[Path]) -> list[str]:
+    """Copy a download into the records, and say what was passed over.
+
+    One that is given again does not undo what has come since, unless that cannot be graded.
+    """
     strays: list[str] = []
-    delivery = None
+    delivery, told, source = None, [], submissions.resolve().name
     for delivery in collect(submissions, skipped, strays):
+        key = delivery.student = results.known_as(delivery)
+        taken = results.memory.setdefault("taken", {}).setdefault(key, [])
+        stamp = digest(repr([source, *(u.version for u in delivery.uploads)]), contents(delivery))
+        if stamp in taken[:-1] and reader.read(later := results.delivery(digest(key))).cells:
+            if contents(later) != contents(delivery):
+                told.append(f"Kept the work of {key} that came after this download.")
+            continue
         results.save()
         results.keep(delivery)
+        if taken[-1:] != [stamp]:
+            taken.append(stamp)
     if delivery is None:
         raise UsageError(f"{submissions} is not a folder or a zip with submissions in it.")
-    return strays
+    results.save()
+    return [*(f"Passed over {name}, which is no student's." for name in strays), *told]
 
 
-def class_of(assignment: Assignment, results: Results) -> list[Student]:
+def contents(delivery: Delivery) -> str:
+    """Return a short name for what a student's files hold."""
+    return digest(*sorted(upload.content for upload in delivery.uploads))
+
+
+def class_of(reader: Reader, results: Results) -> list[Student]:
     """Return all who have handed in work, now or before, and all on the roster."""
-    reader, students = Reader(assignment), []
+    students = []
     for delivery in results.deliveries():
         submission = reader.read(delivery)
         data = (u.content for u in delivery.uploads if u in submission.graded or not is_notebook(u))

@@ -46,6 +46,14 @@ class Results:
         draft.write_text(json.dumps(self.memory, indent=1), encoding="utf-8")
         draft.replace(self.records / "memory.json")
 
+    def known_as(self, delivery: Delivery) -> str:
+        """Return the key under which an account first came. Its owner's name can change."""
+        person = delivery.person
+        if not (person.canvas or person.moodle):
+            return delivery.student
+        account = f"canvas {person.canvas}" if person.canvas else f"moodle {person.moodle}"
+        return str(self.memory.setdefault("accounts", {}).setdefault(account, delivery.student))
+
     def keep(self, delivery: Delivery) -> None:
         """Store a student's files in place of their earlier ones."""
         folder = self.records / "files" / digest(delivery.student)

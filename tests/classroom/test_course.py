@@ -8,12 +8,14 @@ from classroom import EXERCISES, UsageError
 from classroom.assignments import Assignment, choose, load, tasks_of
 from classroom.collecting.roster import Person
 from classroom.collecting.students import Student, enroll_all
-from classroom.collecting.submissions import Submission
+from classroom.collecting.submissions import Reader, Submission
+from classroom.grading import class_of, take_in
 from classroom.reporting.by_hand import Entry, HandMarks
 from classroom.reporting.reports import Report
 from classroom.reporting.sheets import write_gradebooks
+from classroom.results import Results
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
-from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run
+from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run, zipped
 
 EXAM = [
     new_markdown_cell("# Exam"),
@@ -209,3 +211,27 @@ def test_a_student_with_no_address_is_named_and_costs_no_one_else(tmp_path):
     roster = [Person("Ann", email="a@example.edu"), Person("Bo")]
     told = export(tmp_path, {"Ann": Person("Ann"), "Bo": Person("Bo")}, roster, [1, 2])
     assert "moodle.csv lacks Bo" in told and len(rows(tmp_path / "moodle.csv")) == 1
+
+
+def test_an_earlier_download_does_not_undo_a_later_one(tmp_path):
+    first, reader = filled(answer_1_2="sse = 1"), Reader(load("01-theory"))
+    downloads = {
+        "first.zip": zipped({"doejane_11_501_a.ipynb": first}),
+        "wrong.zip": zipped({"doejane_11_400_a.ipynb": blank("02-distances")}),
+        "later.zip": zipped({"roejane_11_502_a.ipynb": filled(answer_1_2="sse = 2")}),
+        "back/doejane_11_501_a.ipynb": first,
+    }
+    put(tmp_path, downloads)
+
+    def after(name):
+        results = Results(tmp_path / "out", "01-theory")
+        told = take_in(tmp_path / name, reader, results, [])
+        [student] = class_of(reader, results)  # though her name changes
+        return [c.source for c in student.submission.cells if c.name == "answer-1-2"], len(told)
+
+    assert after("first.zip") == (["sse = 1"], 0)
+    assert after("wrong.zip") == ([], 0)
+    assert after("first.zip") == (["sse = 1"], 0)
+    assert after("later.zip") == (["sse = 2"], 0)
+    assert after("first.zip") == (["sse = 2"], 1)
+    assert after("back") == (["sse = 1"], 0)
