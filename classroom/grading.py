@@ -256,10 +256,12 @@ def flag_stale_marks(student: Student, hand: HandMarks, results: Results) -> Non
     for name in hand.points(student.key):
         entry = repr(hand.entries[student.key][name])
         if marked.get(name, [None])[0] != entry:
-            # What the instructor read is what the last run wrote the feedback from.
-            marked[name] = [entry, marked.get("", student.digest)]
+            # What the instructor read is what the last run wrote the feedback from. A student who
+            # is new under this key was missing then.
+            marked[name] = [entry, marked.get("", "")]
         if marked[name][1] != student.digest:
-            student.flags.append(f"{name} was marked by hand before the work was replaced")
+            event = "was replaced" if marked[name][1] else "came in"
+            student.flags.append(f"{name} was marked by hand before the work {event}")
     marked[""] = student.digest
 
 

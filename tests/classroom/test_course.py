@@ -9,7 +9,7 @@ from classroom.assignments import Assignment, choose, load, tasks_of
 from classroom.collecting.roster import Person
 from classroom.collecting.students import Student, enroll_all
 from classroom.collecting.submissions import Reader, Submission
-from classroom.grading import class_of, take_in
+from classroom.grading import class_of, flag_stale_marks, take_in
 from classroom.reporting.by_hand import Entry, HandMarks
 from classroom.reporting.reports import Report
 from classroom.reporting.sheets import write_gradebooks
@@ -235,3 +235,14 @@ def test_an_earlier_download_does_not_undo_a_later_one(tmp_path):
     assert after("later.zip") == (["sse = 2"], 0)
     assert after("first.zip") == (["sse = 2"], 1)
     assert after("back") == (["sse = 1"], 0)
+
+
+def test_a_zero_for_missing_work_is_flagged_when_the_work_comes(tmp_path):
+    results = Results(tmp_path / "out", "week")
+    put(tmp_path, {"by-hand.csv": "student,exercise,points,comment\ns1,total,0,"})
+    missing = Student("s1", Person(id="s1"), Submission())
+    present = Student("doejane_11", Person(id="s1"), Submission(), "work")
+    for student in (missing, present):
+        flag_stale_marks(student, HandMarks(tmp_path / "by-hand.csv", [student], []), results)
+    assert not missing.flags
+    assert present.flags == ["total was marked by hand before the work came in"]
