@@ -9,6 +9,10 @@ from pathlib import Path
 from classroom import UsageError
 from kmeans_lib.tables.save import write_table
 
+# A spreadsheet that expects another separator begins a cell after any of these, quoted or not.
+FORMULA_WITHIN = re.compile(r"""(?<=[,;\t\r\n])(?=[ "]*[-+=@])""")
+DISARMED = re.compile(r"""(?:^|(?<=[,;\t\r\n]))'(?=[\s"]*[-+=@])""")
+
 
 def read_rows(path: Path) -> list[dict[str, str]]:
     """Read a CSV file as text, however a spreadsheet saved it. Headers come in lowercase."""
@@ -20,7 +24,7 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         raise UsageError(f"{path} cannot be read as CSV: {error}") from error
     names = [name.strip().casefold() for name in header]
     # The apostrophe is the one that `write_rows` puts before a would-be formula.
-    rows = [[re.sub(r"^'(?=\s*[-+=@])", "", cell).strip() for cell in row] for row in rows]
+    rows = [[DISARMED.sub("", cell).strip() for cell in row] for row in rows]
     for line, row in enumerate(rows, start=2):
         if any(row[len(names) :]):
             fix = f"Put quotes around text that holds {separator!r}."
@@ -38,8 +42,9 @@ def decoded(data: bytes) -> str:
 
 def write_rows(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
     """Write a CSV file in which no cell is a formula."""
+    inert = [[FORMULA_WITHIN.sub("'", shown(cell)) for cell in row] for row in rows]
     try:
-        write_table(path, [[shown(cell) for cell in row] for row in rows], sep=",")
+        write_table(path, inert, sep=",")
     except PermissionError as error:
         raise UsageError(f"Close {path} in your spreadsheet, and run this again.") from error
 

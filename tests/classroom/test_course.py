@@ -1,5 +1,7 @@
 """The instructor's loop: set, grade, mark by hand, grade again, and export."""
 
+import csv
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -14,6 +16,7 @@ from classroom.reporting.by_hand import Entry, HandMarks
 from classroom.reporting.reports import Report
 from classroom.reporting.sheets import write_gradebooks
 from classroom.results import Results
+from classroom.tables import read_rows, write_rows
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
 from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run, zipped
 
@@ -246,3 +249,13 @@ def test_a_zero_for_missing_work_is_flagged_when_the_work_comes(tmp_path):
         flag_stale_marks(student, HandMarks(tmp_path / "by-hand.csv", [student], []), results)
     assert not missing.flags
     assert present.flags == ["total was marked by hand before the work came in"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_text_is_a_formula_whatever_a_spreadsheet_splits_at(tmp_path, separator):
+    texts = ["graded a;=1+1;.ipynb", "a\t@SUM(1)", "Good:\n- clear", "=A1"]
+    write_rows(path := tmp_path / "marks.csv", [["total", "notes"], *([1, t] for t in texts)])
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert [row["notes"] for row in read_rows(path)] == texts
