@@ -14,21 +14,27 @@ FORMULA_WITHIN = re.compile(r"""(?<=[,;\t\r\n])(?=[ "]*[-+=@])""")
 DISARMED = re.compile(r"""(?:^|(?<=[,;\t\r\n]))'(?=[\s"]*[-+=@])""")
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    """Read a CSV file as text, however a spreadsheet saved it. Headers come in lowercase."""
+def read_grid(path: Path) -> tuple[list[str], list[list[str]], str]:
+    """Return a CSV file's header, rows and separator, however a spreadsheet saved it."""
     try:
         text = decoded(path.read_bytes())
         separator = max(",;\t", key=text.partition("\n")[0].count)
         header, *rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
     except (OSError, ValueError, csv.Error) as error:
         raise UsageError(f"{path} cannot be read as CSV: {error}") from error
-    names = [name.strip().casefold() for name in header]
     # The apostrophe is the one that `write_rows` puts before a would-be formula.
     rows = [[DISARMED.sub("", cell).strip() for cell in row] for row in rows]
     for line, row in enumerate(rows, start=2):
-        if any(row[len(names) :]):
+        if any(row[len(header) :]):
             fix = f"Put quotes around text that holds {separator!r}."
             raise UsageError(f"Row {line} of {path} has more cells than the header. {fix}")
+    return [name.strip() for name in header], rows, separator
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Read a CSV file as text. Headers come in lowercase."""
+    header, rows, _ = read_grid(path)
+    names = [name.casefold() for name in header]
     return [dict(zip(names, row + [""] * len(names), strict=False)) for row in rows]
 
 
@@ -40,11 +46,13 @@ def decoded(data: bytes) -> str:
         return data.decode("cp1252")
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
+def write_rows(
+    path: Path, rows: Iterable[Sequence[str | float | None]], separator: str = ","
+) -> None:
     """Write a CSV file in which no cell is a formula."""
     inert = [[FORMULA_WITHIN.sub("'", shown(cell)) for cell in row] for row in rows]
     try:
-        write_table(path, inert, sep=",")
+        write_table(path, inert, sep=separator)
     except PermissionError as error:
         raise UsageError(f"Close {path} in your spreadsheet, and run this again.") from error
 

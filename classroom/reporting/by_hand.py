@@ -7,7 +7,7 @@ from pathlib import Path
 from classroom import UsageError
 from classroom.assignments import Task
 from classroom.collecting.students import Student
-from classroom.tables import read_rows, write_rows
+from classroom.tables import read_grid, read_rows, write_rows
 
 COLUMNS = ["student", "exercise", "points", "out of", "comment"]
 TOTAL = "total"
@@ -63,10 +63,14 @@ class HandMarks:
         """Add an empty row for each student and task that has none."""
         new = [(key, task) for key, task in wanted if task.name not in self.entries[key]]
         if new or not self.path.exists():
-            rows = read_rows(self.path) if self.path.exists() else []  # It may have been edited.
-            rows += [{"student": k, "exercise": t.name, "out of": f"{t.points:g}"} for k, t in new]
-            columns = list(dict.fromkeys([*COLUMNS, *rows[0]] if rows else COLUMNS))
-            write_rows(self.path, [columns, *([row.get(c) for c in columns] for row in rows)])
+            # It may have been edited since it was read, and it keeps the form that it was saved in.
+            header, rows, separator = read_grid(self.path) if self.path.exists() else ([], [], ",")
+            header += [name for name in COLUMNS if name not in map(str.casefold, header)]
+            for key, task in new:
+                most = f"{task.points:g}".replace(".", "," if separator == ";" else ".")
+                cells = {"student": key, "exercise": task.name, "out of": most}
+                rows.append([cells.get(name.casefold(), "") for name in header])
+            write_rows(self.path, [header, *rows], separator)
 
 
 def whose(text: str, students: list[Student]) -> str | None:

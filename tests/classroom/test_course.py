@@ -259,3 +259,12 @@ def test_no_text_is_a_formula_whatever_a_spreadsheet_splits_at(tmp_path, separat
         cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
     assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
     assert [row["notes"] for row in read_rows(path)] == texts
+
+
+def test_rows_are_added_to_the_marks_given_by_hand_as_excel_saved_them(tmp_path):
+    saved = ["Student;exercise;points;out of;comment;;", "ann;answer-1-5;1,5;2;Schön;ask TA;Monday"]
+    path = put(tmp_path, {"by-hand.csv": "\r\n".join(saved).encode("cp1252")}) / "by-hand.csv"
+    students = [Student(key, Person(), Submission()) for key in ("ann", "bo")]
+    [task] = choose({"1.5": 2.5}, [])
+    HandMarks(path, students, [task]).ask_for([("ann", task), ("bo", task)])
+    assert path.read_text("utf-8-sig").splitlines() == [*saved, "bo;answer-1-5;;2,5;;;"]
