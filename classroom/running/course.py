@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.converters import Autograde, BaseConverter, GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import LimitOutput, SaveAutoGrades
 from nbgrader.utils import rmtree
@@ -35,6 +35,23 @@ def marked_cell(task: Task) -> Node:
     return cell
 
 
+class OneNotebook(BaseConverter):  # type: ignore[misc]
+    """Takes the notebook's path as it is. nbgrader would read a folder "[2027]" as a pattern."""
+
+    def init_notebooks(self) -> None:
+        folder = self._format_source(NAME, self.coursedir.student_id)
+        self.assignments = {folder: [f"{folder}{os.sep}{NAME}.ipynb"]}
+        self.notebooks: list[str] = []
+
+
+class Generate(OneNotebook, GenerateAssignment):  # type: ignore[misc]
+    """Enters the tasks in the gradebook."""
+
+
+class Grade(OneNotebook, Autograde):  # type: ignore[misc]
+    """Runs one student's notebook."""
+
+
 class Course:
     """It knows students by seat, since their IDs can be any text."""
 
@@ -47,13 +64,13 @@ class Course:
                 rmtree(str(root))
             find_programs()
             self._put([marked_cell(task) for task in tasks], "source")
-            self._stage(GenerateAssignment).start()
+            self._stage(Generate).start()
             stamp.write_text(summary, encoding="utf-8")
 
     def autograde(self, seat: str, cells: list[Node], run: ConfinedRun) -> bool:
         """Run a student's cells and store the marks. Tell whether the run came to its end."""
         self._put(cells, "submitted", seat)
-        stage = self._stage(Autograde, seat)
+        stage = self._stage(Grade, seat)
         stage.autograde_preprocessors = [run, LimitOutput, SaveAutoGrades]
         try:
             stage.start()

@@ -51,7 +51,7 @@ def mistreated():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("class")
+    return tmp_path_factory.mktemp("class") / "Spring [2027]"
 
 
 @pytest.fixture(scope="module")
