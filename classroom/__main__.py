@@ -72,6 +72,10 @@ def main(arguments: list[str] | None = None) -> None:
             run_grading(options)
     except UsageError as error:
         parser().exit(2, f"{error}\n")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        parser().exit(2, f"{error.filename}: {error.strerror}. Mend that, and run this again.\n")
 
 
 if __name__ == "__main__":

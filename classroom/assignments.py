@@ -6,6 +6,7 @@ import os
 import re
 import runpy
 import tomllib
+import traceback
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -56,7 +57,11 @@ class Assignment:
         for source in self.sources:
             tasks = tasks_of(source) if whole else [t for t in self.tasks if t.source == source]
             hidden = {task.number for task in tasks if task.hidden}
-            cells += handout_cells(read(source), {t.number: t.points for t in tasks}, hidden)
+            try:
+                cells += handout_cells(read(source), {t.number: t.points for t in tasks}, hidden)
+            except SyntaxError as error:
+                line = (error.text or error.msg).strip()
+                raise UsageError(f"A cell of {source.name} is not plain Python: {line}") from error
         return cells
 
 
@@ -83,9 +88,18 @@ def tasks_of(path: Path) -> list[Task]:
         raise UsageError(
             f"Each exercise of {path.name} needs a heading of its own, like {example}."
         )
-    script = path.with_suffix(".py")
-    hidden = runpy.run_path(str(script)).get("CHECKS", {}) if script.exists() else {}
+    hidden = hidden_checks(path.with_suffix(".py"))
     return [task_of(exercise, path, hidden) for exercise in found]
+
+
+def hidden_checks(script: Path) -> Sheet:
+    """Return the checks in an instructor's file, if there is one."""
+    try:
+        return dict(runpy.run_path(str(script)).get("CHECKS", {})) if script.exists() else {}
+    except Exception as error:  # It is the instructor's code, and can fail in any way.
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(script)]
+        place = f" at line {frames[-1].lineno}" if frames else ""
+        raise UsageError(f"{script.name} fails{place}: {type(error).__name__}: {error}") from error
 
 
 def task_of(exercise: Exercise, path: Path, hidden: Sheet) -> Task:

@@ -86,7 +86,11 @@ def collect(source: Path, skipped: list[Path], strays: list[str]) -> Iterator[De
     if source.is_dir():
         yield from by_student(list(in_folder(source, skipped)), source.resolve().name, strays)
     elif zipfile.is_zipfile(source):
-        with zipfile.ZipFile(source) as archive:
+        try:
+            archive = zipfile.ZipFile(source)
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise UsageError(f"{source} is damaged ({error}). Download it again.") from error
+        with archive:
             yield from by_student(list(in_zip(archive)), source.stem, strays)
     else:
         raise UsageError(f"{source} is not a folder or a zip with submissions in it.")

@@ -248,3 +248,9 @@ def test_two_accounts_do_not_share_one_line_of_the_roster():
     students = [Student(n, Person("doejane", canvas=n), Submission()) for n in ("11", "22")]
     students = enroll_all(students, [Person("Jane Doe", "s1")])
     assert [student.person.id for student in students] == ["", "", "s1"]
+
+
+def test_a_damaged_download_is_refused(tmp_path):
+    put(tmp_path, {"all.zip": zipped({"ann.ipynb": DONE}).replace(b"PK\1\2", b"PK\0\0")})
+    with pytest.raises(UsageError, match="Download it again"):
+        list(collect(tmp_path / "all.zip", [], []))

@@ -268,3 +268,23 @@ def test_rows_are_added_to_the_marks_given_by_hand_as_excel_saved_them(tmp_path)
     [task] = choose({"1.5": 2.5}, [])
     HandMarks(path, students, [task]).ask_for([("ann", task), ("bo", task)])
     assert path.read_text("utf-8-sig").splitlines() == [*saved, "bo;answer-1-5;;2,5;;;"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "said"),
+    [
+        ({"exam.py": "\nCHECKS = Value(1)"}, "week", "exam.py fails at line 2: NameError"),
+        ({"exam.py": "CHECKS = {"}, "week", "exam.py fails: SyntaxError"),
+        ({"taken": ""}, "taken/week", "taken: "),
+        (
+            {"exam.ipynb": nbformat.writes(new_notebook(cells=EXAM)).replace("def ", "%time ")},
+            "week",
+            "not plain Python: %time",
+        ),
+    ],
+)
+def test_a_slip_in_setting_gets_a_message(tmp_path, capsys, files, name, said):
+    put(tmp_path, {"exam.ipynb": new_notebook(cells=EXAM), "exam.py": EXAM_CHECKS} | files)
+    with pytest.raises(SystemExit, match="2"):
+        run("set", tmp_path / name, tmp_path / "exam.ipynb")
+    assert said in capsys.readouterr().err
