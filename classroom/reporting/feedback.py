@@ -33,4 +33,13 @@ def write_feedback(folder: Path, reports: list[Report], title: str) -> None:
             html = PAGES.get_template("feedback.html").render(title=title, report=report, runs=runs)
             page.write_text(legible(html), encoding="utf-8")
         if report.outputs is None:
-            note.write_text(legible("; ".join(report.notes)), encoding="utf-8")
+            note.write_text(legible(in_brief(report)), encoding="utf-8")
+
+
+def in_brief(report: Report) -> str:
+    """Say why work was not graded, and what the instructor made of it."""
+    lines = ["; ".join(report.notes)]
+    if report.total is not None:
+        lines.append(f"Total: {shown(report.total)} of {shown(report.out_of)}.")
+    lines += [f"{name}: {entry.comment}" for name, entry in report.by_hand.items() if entry.comment]
+    return "\n".join(lines)

@@ -21,11 +21,12 @@ def marks_table(reports: list[Report], tasks: list[Task]) -> Rows:
     for report in reports:
         student, marks = report.student, [report.marks[name] for name in names]
         is_marked = report.total is not None or any(mark is not None for mark in marks)
-        unread = [
-            name
-            for name in student.submission.written
-            if name not in report.by_hand or report.by_hand[name].points is None
-        ]
+        read = {  # An explanation beside a check has no points of its own, so a comment will do.
+            name.replace("check", "answer", 1)
+            for name, entry in report.by_hand.items()
+            if entry.points is not None or (entry.comment and name.startswith("check"))
+        }
+        unread = [name for name in student.submission.written if name not in read]
         notes = "; ".join([*student.flags, *report.notes])
         sums = [report.total, report.out_of if is_marked else None]
         about = [" ".join(unread), notes, student.person.name, student.person.id]

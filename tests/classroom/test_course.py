@@ -13,8 +13,9 @@ from classroom.collecting.students import Student, enroll_all
 from classroom.collecting.submissions import Reader, Submission
 from classroom.grading import class_of, flag_stale_marks, take_in
 from classroom.reporting.by_hand import Entry, HandMarks
+from classroom.reporting.feedback import write_feedback
 from classroom.reporting.reports import Report
-from classroom.reporting.sheets import write_gradebooks
+from classroom.reporting.sheets import marks_table, write_gradebooks
 from classroom.results import Results
 from classroom.tables import read_rows, write_rows
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
@@ -288,3 +289,18 @@ def test_a_slip_in_setting_gets_a_message(tmp_path, capsys, files, name, said):
     with pytest.raises(SystemExit, match="2"):
         run("set", tmp_path / name, tmp_path / "exam.ipynb")
     assert said in capsys.readouterr().err
+
+
+def test_a_student_whose_file_was_damaged_gets_the_comment_and_the_total(tmp_path):
+    student = Student("ann", Person(), Submission(notes=["not graded"]), "work")
+    by_hand = {"total": Entry(3, "Marked from your PDF.")}
+    write_feedback(tmp_path, [Report(student, choose({"1.1": 4}, []), None, by_hand, False, 0)], "")
+    text = (tmp_path / "ann.txt").read_text(encoding="utf-8")
+    assert "Total: 3 of 4." in text and "Marked from your PDF." in text
+
+
+def test_an_explanation_with_a_comment_is_no_longer_to_read():
+    student = Student("ann", Person(), Submission(written=["answer-1-1", "answer-1-5"]))
+    by_hand = dict.fromkeys(["check-1-1", "answer-1-5"], Entry(comment="Good."))
+    header, row = marks_table([Report(student, [], None, by_hand, False, 0)], [])
+    assert row[header.index("to read")] == "answer-1-5"
