@@ -31,6 +31,8 @@ class Results:
 
     def __init__(self, folder: Path, assignment: str) -> None:
         self.folder, self.records = folder, folder / "records"
+        if "?" in str(folder.resolve()):  # nbgrader's address for its gradebook would end there.
+            raise UsageError(f"{folder.resolve()} has a ? in it. Name a folder with none.")
         self.memory: dict[str, Any] = {"assignment": assignment, "runs": {}, "marked": {}}
         if (stored := self.records / "memory.json").exists():
             self.memory = json.loads(stored.read_text(encoding="utf-8"))

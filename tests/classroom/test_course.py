@@ -304,3 +304,8 @@ def test_an_explanation_with_a_comment_is_no_longer_to_read():
     by_hand = dict.fromkeys(["check-1-1", "answer-1-5"], Entry(comment="Good."))
     header, row = marks_table([Report(student, [], None, by_hand, False, 0)], [])
     assert row[header.index("to read")] == "answer-1-5"
+
+
+def test_a_path_that_would_put_the_gradebook_elsewhere_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="Name a folder with none"):
+        Results(tmp_path / "final?" / "out", "week")
