@@ -50,9 +50,9 @@ def write_rows(
     path: Path, rows: Iterable[Sequence[str | float | None]], separator: str = ","
 ) -> None:
     """Write a CSV file in which no cell is a formula."""
-    inert = [[FORMULA_WITHIN.sub("'", shown(cell)) for cell in row] for row in rows]
+    inert = ((FORMULA_WITHIN.sub("'", shown(cell)) for cell in row) for row in rows)
     try:
-        write_table(path, inert, sep=separator)
+        write_table(path, [[*row] for row in inert], sep=separator)
     except PermissionError as error:
         raise UsageError(f"Close {path} in your spreadsheet, and run this again.") from error
 
