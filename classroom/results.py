@@ -31,6 +31,8 @@ class Results:
 
     def __init__(self, folder: Path, assignment: str) -> None:
         self.folder, self.records = folder, folder / "records"
+        if "?" in str(folder.resolve()):  # nbgrader's address for its gradebook would end there.
+            raise UsageError(f"{folder.resolve()} has a ? in it. Name a folder with none.")
         self.memory: dict[str, Any] = {"assignment": assignment, "runs": {}, "marked": {}}
         if (stored := self.records / "memory.json").exists():
             self.memory = json.loads(stored.read_text(encoding="utf-8"))
@@ -45,6 +47,14 @@ class Results:
         draft = self.records / "memory.draft"
         draft.write_text(json.dumps(self.memory, indent=1), encoding="utf-8")
         draft.replace(self.records / "memory.json")
+
+    def known_as(self, delivery: Delivery) -> str:
+        """Return the key under which an account first came. Its owner's name can change."""
+        person = delivery.person
+        if not (person.canvas or person.moodle):
+            return delivery.student
+        account = f"canvas {person.canvas}" if person.canvas else f"moodle {person.moodle}"
+        return str(self.memory.setdefault("accounts", {}).setdefault(account, delivery.student))
 
     def keep(self, delivery: Delivery) -> None:
         """Store a student's files in place of their earlier ones."""

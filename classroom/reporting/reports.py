@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from classroom.assignments import Task
-from classroom.collecting.notebooks import Cell, stored
+from classroom.collecting.notebooks import Cell
 from classroom.collecting.students import Student
 from classroom.marking import UNDECIDED, UNFINISHED
 from classroom.reporting.by_hand import TOTAL, Entry
@@ -67,10 +67,15 @@ class Report:
         return sum(task.points for task in self.tasks)
 
     @property
+    def given_total(self) -> float | None:
+        """The total that was given by hand, if any."""
+        return self.by_hand.get(TOTAL, Entry()).points
+
+    @property
     def total(self) -> float | None:
         """The mark for the gradebook. One given by hand stands as it is, even for late work."""
-        if (given := self.by_hand.get(TOTAL, Entry()).points) is not None:
-            return given
+        if self.given_total is not None:
+            return self.given_total
         marks = [mark for mark in self.marks.values() if mark is not None]
         if len(marks) < len(self.tasks):
             return None
@@ -79,7 +84,7 @@ class Report:
     @property
     def notes(self) -> list[str]:
         """What the student is told, beside the marks."""
-        if self.by_hand.get(TOTAL, Entry()).points is not None:
+        if self.given_total is not None:
             remarks = [*["late"] * self.late, "the total was set by hand"]
         else:
             remarks = [f"late: {self.penalty:g}% off" if self.penalty else "late"] * self.late
@@ -97,6 +102,6 @@ def doubts(check: Cell, explanation: str) -> list[str]:
         return ["ran out of time"]
     if explanation.startswith(UNFINISHED):
         return ["did not finish"]
-    if any(stored(output, "text").rstrip().endswith(": right.") for output in check.saved):
+    if check.passed:
         return ["passed when it was saved, and fails now"]
     return []

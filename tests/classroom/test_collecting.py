@@ -4,16 +4,17 @@ import sys
 from datetime import datetime
 
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
 from classroom import UsageError
 from classroom.assignments import load
-from classroom.collecting.downloads import collect
+from classroom.collecting.downloads import Delivery, Upload, collect
 from classroom.collecting.notebooks import Cell
 from classroom.collecting.roster import Person, find, read_roster
 from classroom.collecting.students import Student, enroll_all, settle_ids, typed_id
 from classroom.collecting.submissions import Reader, Submission
 from classroom.grading import is_late
-from tests.classroom.work import SHEET, as_bytes, blank, filled, put, zipped
+from tests.classroom.work import SHEET, as_bytes, blank, filled, named_cells, put, zipped
 
 DONE, BLANK = as_bytes(filled()), as_bytes(blank())
 READER = Reader(load(SHEET))
@@ -212,3 +213,44 @@ def test_typed_ids_are_held_against_the_roster():
         ("xx", "s5", ["found on the roster by the typed ID alone"]),
         ("s9", None, ["missing"]),
     ]
+
+
+def submission_of(notebook):
+    upload = Upload("ann.ipynb", content=as_bytes(notebook))
+    return READER.read(Delivery("ann", Person(), [upload]))
+
+
+@pytest.mark.parametrize(("said", "marked"), [("right.", "sse = 2"), ("wrong.", "sse = 3")])
+def test_of_several_tries_the_last_that_passed_is_marked(said, marked):
+    notebook = filled(answer_1_2="sse = 1")
+    check = named_cells(notebook)["check-1-2"]
+    tries = [new_code_cell(code) for n in (2, 3) for code in (f"sse = {n}", check.source)]
+    tries[1].outputs = [new_output("stream", text=f"Exercise 1.2: {said}\n")]
+    below = notebook.cells.index(check) + 1
+    notebook.cells[below:below] = tries
+    cells = submission_of(notebook).cells
+    [place] = [i for i, cell in enumerate(cells) if cell.task and cell.task.number == "1.2"]
+    assert cells[place - 1].source == marked
+
+
+def test_a_blank_handout_is_noted():
+    assert submission_of(blank()).notes == ["ann.ipynb is blank, as it was handed out"]
+
+
+def test_an_id_counts_for_more_than_a_name_or_half_an_address():
+    roster = [Person("Jo Doe", "s1", "jo@a.edu"), Person("Jo Roe", "s2", "jo@b.edu")]
+    assert [find(person, roster) for person in roster] == roster
+    assert find(Person("Jo Doe", "s9", "jo@c.edu"), roster[:1]) is None
+    assert find(Person("Jo Doe", "mistyped", "JO@a.edu"), roster) == roster[0]
+
+
+def test_two_accounts_do_not_share_one_line_of_the_roster():
+    students = [Student(n, Person("doejane", canvas=n), Submission()) for n in ("11", "22")]
+    students = enroll_all(students, [Person("Jane Doe", "s1")])
+    assert [student.person.id for student in students] == ["", "", "s1"]
+
+
+def test_a_damaged_download_is_refused(tmp_path):
+    put(tmp_path, {"all.zip": zipped({"ann.ipynb": DONE}).replace(b"PK\1\2", b"PK\0\0")})
+    with pytest.raises(UsageError, match="Download it again"):
+        list(collect(tmp_path / "all.zip", [], []))

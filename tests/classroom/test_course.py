@@ -1,5 +1,7 @@
 """The instructor's loop: set, grade, mark by hand, grade again, and export."""
 
+import csv
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -7,11 +9,17 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from classroom import EXERCISES, UsageError
 from classroom.assignments import Assignment, choose, load, tasks_of
 from classroom.collecting.roster import Person
-from classroom.collecting.students import Student
-from classroom.collecting.submissions import Submission
-from classroom.reporting.by_hand import HandMarks
+from classroom.collecting.students import Student, enroll_all
+from classroom.collecting.submissions import Reader, Submission
+from classroom.grading import class_of, flag_stale_marks, take_in
+from classroom.reporting.by_hand import Entry, HandMarks
+from classroom.reporting.feedback import write_feedback
+from classroom.reporting.reports import Report
+from classroom.reporting.sheets import marks_table, write_gradebooks
+from classroom.results import Results
+from classroom.tables import read_rows, write_rows
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
-from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run
+from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run, zipped
 
 EXAM = [
     new_markdown_cell("# Exam"),
@@ -178,3 +186,126 @@ def test_a_slip_in_the_marks_given_by_hand_is_refused(tmp_path, lines, said):
     students, tasks = [Student("ann", Person(), Submission())], tasks_of(worksheets()["01-theory"])
     with pytest.raises(UsageError, match=said):
         HandMarks(tmp_path / "by-hand.csv", students, tasks)
+
+
+def export(folder, people, roster, marks, by_hand=None):
+    """Write the gradebooks for a class with one mark each, and return what is told."""
+    students = enroll_all([Student(k, p, Submission()) for k, p in people.items()], roster)
+    [task] = choose({"1.1": 9}, [])
+    reports = [
+        Report(s, [task], None, (by_hand or {}).get(s.key, {}), False, 0, {task.name: mark})
+        for s, mark in zip(students, marks, strict=True)
+    ]
+    return " ".join(write_gradebooks(folder, reports, "week", 9))
+
+
+@pytest.mark.parametrize("number", ["11", ""])
+def test_work_that_was_also_sent_by_email_reaches_the_gradebook_once(tmp_path, number):
+    people = {"doejane_11": Person("doejane", canvas="11"), "s1": Person(id="s1")}
+    roster, path = [Person("Doe, Jane", "s1", canvas=number)], tmp_path / "canvas.csv"
+    assert export(tmp_path, people, roster, [None, 5]) == ""
+    assert [row["week"] for row in rows(path)[1:]] == ["5"]
+    assert "doejane_11 and s1 are one student" in export(tmp_path, people, roster, [2, 5])
+    assert not path.exists()
+    export(tmp_path, people, roster, [2, 5], {"s1": {"total": Entry(4)}})
+    assert [row["week"] for row in rows(path)[1:]] == ["4"]
+
+
+def test_a_student_with_no_address_is_named_and_costs_no_one_else(tmp_path):
+    roster = [Person("Ann", email="a@example.edu"), Person("Bo")]
+    told = export(tmp_path, {"Ann": Person("Ann"), "Bo": Person("Bo")}, roster, [1, 2])
+    assert "moodle.csv lacks Bo" in told and len(rows(tmp_path / "moodle.csv")) == 1
+
+
+def test_an_earlier_download_does_not_undo_a_later_one(tmp_path):
+    first, reader = filled(answer_1_2="sse = 1"), Reader(load("01-theory"))
+    downloads = {
+        "first.zip": zipped({"doejane_11_501_a.ipynb": first}),
+        "wrong.zip": zipped({"doejane_11_400_a.ipynb": blank("02-distances")}),
+        "later.zip": zipped({"roejane_11_502_a.ipynb": filled(answer_1_2="sse = 2")}),
+        "back/doejane_11_501_a.ipynb": first,
+    }
+    put(tmp_path, downloads)
+
+    def after(name):
+        results = Results(tmp_path / "out", "01-theory")
+        told = take_in(tmp_path / name, reader, results, [])
+        [student] = class_of(reader, results)  # though her name changes
+        return [c.source for c in student.submission.cells if c.name == "answer-1-2"], len(told)
+
+    assert after("first.zip") == (["sse = 1"], 0)
+    assert after("wrong.zip") == ([], 0)
+    assert after("first.zip") == (["sse = 1"], 0)
+    assert after("later.zip") == (["sse = 2"], 0)
+    assert after("first.zip") == (["sse = 2"], 1)
+    assert after("back") == (["sse = 1"], 0)
+
+
+def test_a_zero_for_missing_work_is_flagged_when_the_work_comes(tmp_path):
+    results = Results(tmp_path / "out", "week")
+    put(tmp_path, {"by-hand.csv": "student,exercise,points,comment\ns1,total,0,"})
+    missing = Student("s1", Person(id="s1"), Submission())
+    present = Student("doejane_11", Person(id="s1"), Submission(), "work")
+    for student in (missing, present):
+        flag_stale_marks(student, HandMarks(tmp_path / "by-hand.csv", [student], []), results)
+    assert not missing.flags
+    assert present.flags == ["total was marked by hand before the work came in"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_text_is_a_formula_whatever_a_spreadsheet_splits_at(tmp_path, separator):
+    texts = ["graded a;=1+1;.ipynb", "a\t@SUM(1)", "Good:\n- clear", "=A1"]
+    write_rows(path := tmp_path / "marks.csv", [["total", "notes"], *([1, t] for t in texts)])
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert [row["notes"] for row in read_rows(path)] == texts
+
+
+def test_rows_are_added_to_the_marks_given_by_hand_as_excel_saved_them(tmp_path):
+    saved = ["Student;exercise;points;out of;comment;;", "ann;answer-1-5;1,5;2;Schön;ask TA;Monday"]
+    path = put(tmp_path, {"by-hand.csv": "\r\n".join(saved).encode("cp1252")}) / "by-hand.csv"
+    students = [Student(key, Person(), Submission()) for key in ("ann", "bo")]
+    [task] = choose({"1.5": 2.5}, [])
+    HandMarks(path, students, [task]).ask_for([("ann", task), ("bo", task)])
+    assert path.read_text("utf-8-sig").splitlines() == [*saved, "bo;answer-1-5;;2,5;;;"]
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "said"),
+    [
+        ({"exam.py": "\nCHECKS = Value(1)"}, "week", "exam.py fails at line 2: NameError"),
+        ({"exam.py": "CHECKS = {"}, "week", "exam.py fails: SyntaxError"),
+        ({"taken": ""}, "taken/week", "taken: "),
+        (
+            {"exam.ipynb": nbformat.writes(new_notebook(cells=EXAM)).replace("def ", "%time ")},
+            "week",
+            "not plain Python: %time",
+        ),
+    ],
+)
+def test_a_slip_in_setting_gets_a_message(tmp_path, capsys, files, name, said):
+    put(tmp_path, {"exam.ipynb": new_notebook(cells=EXAM), "exam.py": EXAM_CHECKS} | files)
+    with pytest.raises(SystemExit, match="2"):
+        run("set", tmp_path / name, tmp_path / "exam.ipynb")
+    assert said in capsys.readouterr().err
+
+
+def test_a_student_whose_file_was_damaged_gets_the_comment_and_the_total(tmp_path):
+    student = Student("ann", Person(), Submission(notes=["not graded"]), "work")
+    by_hand = {"total": Entry(3, "Marked from your PDF.")}
+    write_feedback(tmp_path, [Report(student, choose({"1.1": 4}, []), None, by_hand, False, 0)], "")
+    text = (tmp_path / "ann.txt").read_text(encoding="utf-8")
+    assert "Total: 3 of 4." in text and "Marked from your PDF." in text
+
+
+def test_an_explanation_with_a_comment_is_no_longer_to_read():
+    student = Student("ann", Person(), Submission(written=["answer-1-1", "answer-1-5"]))
+    by_hand = dict.fromkeys(["check-1-1", "answer-1-5"], Entry(comment="Good."))
+    header, row = marks_table([Report(student, [], None, by_hand, False, 0)], [])
+    assert row[header.index("to read")] == "answer-1-5"
+
+
+def test_a_path_that_would_put_the_gradebook_elsewhere_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="Name a folder with none"):
+        Results(tmp_path / "final?" / "out", "week")
