@@ -32,7 +32,7 @@ TARGETS = {
     "lint": ["ruff check .", "ruff format --check .", "mypy"],
     "test": ["pytest --nbval --nbval-current-env"],
     "test-lowest": ["python -m tools.lowest"],
-    "check-site": ["pytest -ra -n 2 tests/site"],
+    "check-site": ["pytest -ra -n 2 --dist worksteal tests/site"],
 }
 
 
