@@ -44,7 +44,7 @@ def test_every_notebook_has_its_link(site):
 
 
 def test_the_link_shows_progress_and_a_player_plays(reader):
-    reader.page.goto(f"{reader.base}book/01-theory.html")
+    reader.page.goto(f"{reader.base}book/03-loop.html")
     reader.page.get_by_role("link", name="Run in browser").click()
     # A reader does not wait to be told that Python is ready.
     reader.button("Run all cells").click(timeout=PATIENCE)
@@ -54,7 +54,7 @@ def test_the_link_shows_progress_and_a_player_plays(reader):
     slider.wait_for(state="attached", timeout=PATIENCE)
     reader.wait_for_python()
     expect(reader.page.get_by_role("progressbar")).to_be_hidden()
-    expect(reader.app.get_by_role("heading", name="What k-means does")).to_be_in_viewport()
+    expect(reader.app.get_by_role("heading", name="3. The basic loop")).to_be_in_viewport()
     output = slider.locator("xpath=ancestor::*[contains(@class, 'jp-OutputArea-output')]")
     before = output.inner_text()
     slider.press("End")

@@ -83,7 +83,6 @@ async function followNotebook(app) {
   await context.ready;
   const latest = published.has(context.path) && (await fromSite(`files/${context.path}`)).metadata.edition;
   if (panel !== app.shell.currentWidget) return;
-  if (innerWidth < 700) app.shell.collapseLeft(); // The list of files would fill a phone.
   find("#run").disabled = find("#download").disabled = false;
   find("#reset").disabled = !latest;
   if (latest && latest !== context.model.getMetadata("edition")) {
@@ -92,8 +91,9 @@ async function followNotebook(app) {
 }
 
 // The command leaps to the last cell, and the reader would lose their place.
-function runAll(app) {
-  const notebook = app.shell.currentWidget.content;
+async function runAll(app) {
+  const { content: notebook, sessionContext } = app.shell.currentWidget;
+  await sessionContext.ready;
   const place = notebook.activeCellIndex;
   app.commands.execute("notebook:run-all-cells");
   notebook.activeCellIndex = place;
@@ -140,12 +140,18 @@ async function start() {
   find("header").hidden = frame.hidden = false;
   followLoading();
   await listSite();
-  frame.src = `lab/index.html?mode=single-document&path=${encodeURIComponent(requested)}`;
+  // Given a path, JupyterLite also shows the list of files, which would fill a phone.
+  const onPhone = innerWidth < 700;
+  frame.src = `lab/index.html?mode=single-document&path=${onPhone ? "" : encodeURIComponent(requested)}`;
   await new Promise((resolve) => (frame.onload = resolve));
   keepNamesPrivate();
   while (!frame.contentWindow.jupyterapp) await pause();
   const app = frame.contentWindow.jupyterapp;
   await app.restored;
+  if (onPhone) {
+    await app.commands.execute("docmanager:open", { path: requested });
+    app.shell.collapseLeft();
+  }
   if (!navigator.serviceWorker) {
     tell("Here Python cannot open files of your own: that takes an https address, in a window that is not private.");
   }
