@@ -55,10 +55,10 @@ def test_the_link_shows_progress_and_a_player_plays(reader):
     reader.wait_for_python()
     expect(reader.page.get_by_role("progressbar")).to_be_hidden()
     expect(reader.app.get_by_role("heading", name="3. The basic loop")).to_be_in_viewport()
-    output = slider.locator("xpath=ancestor::*[contains(@class, 'jp-OutputArea-output')]")
-    before = output.inner_text()
+    words = "(slider) => slider.getRootNode().textContent"  # A player has a shadow root.
+    before = slider.evaluate(words)
     slider.press("End")
-    assert output.inner_text() != before
+    assert slider.evaluate(words) != before
 
 
 def test_on_a_phone_the_notebook_fills_the_screen(reader):
