@@ -4,7 +4,7 @@ assignments.py   what is set, and its handout
 collecting/      a course system's download, the roster, and each student's notebook
 running/         nbgrader, with each notebook confined
 marking.py       the verdicts, which are reached outside the students' Python
-reporting/       marks given by hand, tables and feedback
+reporting/       marks given by hand, tables, exports and feedback
 grading.py       those steps in order
 """
 

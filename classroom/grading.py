@@ -21,14 +21,17 @@ from classroom.collecting.students import TYPED_ID, Student, enroll_all, settle_
 from classroom.collecting.submissions import Reader, is_notebook
 from classroom.marking import judge
 from classroom.reporting.by_hand import HandMarks, whose
+from classroom.reporting.exports import write_gradebooks
 from classroom.reporting.feedback import write_feedback
 from classroom.reporting.reports import Report
-from classroom.reporting.sheets import marks_table, mistakes_table, write_gradebooks
+from classroom.reporting.sheets import marks_table, mistakes_table
 from classroom.results import Results, digest, safe_name
 from classroom.running.course import LOG, Course, marked_cell
 from classroom.running.kernel import ConfinedRun
 from classroom.running.sandbox import CHECKS, LIBRARY, Limits, require_sandbox
 from classroom.tables import write_rows
+
+MOST_COPIES = 2  # A student has at most a blank and a finished copy, as a rule.
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,12 @@ def take_in(submissions: Path, reader: Reader, results: Results, skipped: list[P
     strays: list[str] = []
     delivery, told, source = None, [], submissions.resolve().name
     for delivery in collect(submissions, skipped, strays):
+        if delivery.is_alone and len(reader.copies(delivery)[0]) > MOST_COPIES:
+            raise UsageError(
+                f"All the work in {submissions} is in {delivery.student}, which could be a class "
+                "or one student. For a class, unzip it and give that folder itself. For one "
+                "student, leave only the notebook that counts."
+            )
         key = delivery.student = results.known_as(delivery)
         taken = results.memory.setdefault("taken", {}).setdefault(key, [])
         stamp = digest(repr([source, *(u.version for u in delivery.uploads)]), contents(delivery))
@@ -152,7 +161,7 @@ def run_all(
     edition = digest(*(path.read_bytes() for path in sorted(code) if path.exists()))
     runs, present = results.memory["runs"], [s for s in students if s.submission.cells]
     for done, student in enumerate(present, start=1):
-        seat, stamp = digest(student.key), digest(edition, student.digest, str(student.data_id))
+        seat, stamp = student.seat, digest(edition, student.digest, str(student.data_id))
         is_asked = regrade == [] or student.key in again.values()
         if is_asked or runs.get(seat) != stamp or course.outputs(seat) is None:
             runs[seat] = None
@@ -176,7 +185,7 @@ def run_one(course: Course, student: Student, delivery: Delivery, limits: Limits
         lay_out(delivery, PurePosixPath(student.submission.graded[0].path).parent, Path(files))
         run = ConfinedRun(limits, Path(files), judges)
         run.log = LOG
-        if course.autograde(digest(student.key), cells, run):
+        if course.autograde(student.seat, cells, run):
             return True
     is_greedy = run.exceeded.is_set()
     cause = "took too much memory or too many processes" if is_greedy else "crashed or hung"
@@ -205,14 +214,14 @@ def write_results(
     hand = HandMarks(folder / "by-hand.csv", students, assignment.tasks)
     marked = {name for student in students for name in hand.points(student.key)}
     tasks = [task for task in assignment.tasks if not task.optional or task.name in marked]
-    reports = []
+    reports, penalty = [], results.memory.get("late penalty", 0)
     for student in students:
-        seat, penalty = digest(student.key), results.memory.get("late penalty", 0)
+        seat, entries = student.seat, hand.entries[student.key]
         has_run = student.submission.cells and results.memory["runs"].get(seat)
         outputs = course.outputs(seat) if has_run else None
         late = is_late(student, results.memory.get("due"))
-        reports.append(Report(student, tasks, outputs, hand.entries[student.key], late, penalty))
-        reports[-1].settle(course.scores(seat, hand.points(student.key)))
+        reports.append(Report(student, tasks, outputs, entries, late, penalty))
+        reports[-1].settle(course.enter(student, entries, penalty * late))
         flag_stale_marks(student, hand, results)
     wanted = [
         (report.student.key, task)
@@ -227,7 +236,7 @@ def write_results(
     results.memory["marks.csv"] = digest((folder / "marks.csv").read_bytes())
     results.save()
     write_rows(folder / "mistakes.csv", mistakes_table(reports, tasks))
-    told += write_gradebooks(folder, reports, assignment.name, sum(task.points for task in tasks))
+    told += write_gradebooks(folder, course, reports, assignment.name)
     write_feedback(folder / "feedback", reports, assignment.name)
     counts = {
         "With a total": sum(report.total is not None for report in reports),
@@ -237,17 +246,15 @@ def write_results(
     told += [f"{what}: {n} of {len(students)} students." for what, n in counts.items() if n]
     if waiting := sum(task.name not in hand.points(key) for key, task in wanted):
         told.append(f"Answers to mark in by-hand.csv: {waiting}. Then run this command again.")
-    if "due" in results.memory and not any(u.time for s in students for u in s.submission.graded):
-        told.append("--due changed nothing: of the downloads, only Gradescope's gives the times.")
+    if "due" in results.memory and not any(student.times for student in students):
+        told.append("--due changed nothing: neither the download nor the roster gives the times.")
     return told
 
 
 def is_late(student: Student, due: float | None) -> bool:
     """Tell whether the course system calls the graded work late, or dates it after `due`."""
-    graded = student.submission.graded
-    times = [datetime.fromisoformat(upload.time).timestamp() for upload in graded if upload.time]
-    is_overdue = due is not None and any(time > due for time in times)
-    return student.person.late or is_overdue or any(upload.late for upload in graded)
+    is_overdue = due is not None and any(time > due for time in student.times)
+    return student.person.late or is_overdue or any(u.late for u in student.submission.graded)
 
 
 def flag_stale_marks(student: Student, hand: HandMarks, results: Results) -> None:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from dateutil.parser import parse  # type: ignore[import-untyped]
+
 from classroom import UsageError
 from kmeans_lib.tables.save import write_table
 
@@ -60,6 +62,11 @@ def write_rows(
 def shown(value: str | float | None) -> str:
     """Write a mark to two decimals at most, and one that is lacking as nothing."""
     return f"{round(value, 2):g}" if isinstance(value, int | float) else legible(value or "")
+
+
+def moment(text: str) -> float:
+    """Read a date and time as seconds, and none as 0. With no zone, it is in this machine's."""
+    return float(parse(text).timestamp()) if text else 0
 
 
 def legible(text: str) -> str:

@@ -4,16 +4,19 @@ Canvas             doejane_LATE_12345_678901_FILE, with the numbers of the user 
 Moodle             Jane Doe_123456_assignsubmission_file_/FILE, or the same with no folder
 Gradescope         submission_123/FILE, and who made each in submission_metadata.yml
 GitHub Classroom   SLUG-submissions/SLUG-USERNAME/FILE
+nbgrader           ID/ASSIGNMENT/FILE beside timestamp.txt, as its collect and zip_collect leave it
 by hand            ID.ipynb, ID.zip or ID/FILE
+
+zip_collect cannot do the first four: it gives a file to one student, where Gradescope has teams,
+stops at two copies that have no times, as Canvas's have none, and unpacks zips without a limit.
 """
 
 import re
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path, PurePosixPath
 from textwrap import shorten
 
@@ -22,6 +25,7 @@ import yaml  # type: ignore[import-untyped]
 from classroom import UsageError
 from classroom.collecting.files import LARGEST_FILE, File, in_folder, in_zip, opened
 from classroom.collecting.roster import Person
+from classroom.tables import moment
 
 CANVAS = re.compile(
     r"(?:(?P<name>.+?)_)??(?P<late>(?i:LATE)_)?(?P<id>\d+|anon_[A-Za-z\d]+)_"
@@ -39,7 +43,7 @@ class Upload:
     path: str
     version: list[float] = field(default_factory=list)
     late: bool = False
-    time: str = ""
+    time: float = 0
     content: bytes = b""
 
 
@@ -51,6 +55,7 @@ class Delivery:
     person: Person
     uploads: list[Upload] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    is_alone: bool = False  # No course system named it, and the download holds nobody else.
     _room: int = MOST_BYTES
 
     def add(self, file: File, about: Upload, depth: int = 0) -> None:
@@ -102,7 +107,10 @@ def by_student(files: list[File], name: str, strays: list[str]) -> Iterator[Deli
     for claim in owners(*unwrapped(files, name), strays):
         claims[claim[0]].append(claim)
     for student, theirs in sorted(claims.items()):
-        delivery = Delivery(student, theirs[0][1])
+        person = theirs[0][1]
+        delivery = Delivery(
+            student, person, is_alone=len(claims) == 1 and person == Person(id=student)
+        )
         about = {id(file): upload for _, _, file, upload in theirs}
         for file in notebooks_first([file for _, _, file, _ in theirs]):
             delivery.add(file, about[id(file)])
@@ -132,10 +140,13 @@ def unwrapped(files: list[File], name: str) -> tuple[list[File], str]:
 
 def owners(files: list[File], name: str, strays: list[str]) -> Iterator[Claim]:
     """Say whose each file is."""
-    listed = {}
+    listed, times = {}, {}
     for file in files:
         if file.parts == (GRADESCOPE,):
             listed = gradescope_submitters(file)
+        elif file.parts[2:] == ("timestamp.txt",) and file.size < 100:
+            with suppress(Exception):  # A damaged file must cost no one else.
+                times[file.parts[:2]] = moment(file.read().decode())
     slug = name.removesuffix(GITHUB) + "-"
     on_github = name.endswith(GITHUB) and any(f.parts[0].startswith(slug) for f in files)
     has_system = on_github or any(is_from_a_system(file.parts[0]) for file in files)
@@ -163,7 +174,8 @@ def owners(files: list[File], name: str, strays: list[str]) -> Iterator[Claim]:
             strays += [top] if top != GRADESCOPE else []
         else:
             student = PurePosixPath(top).stem if is_loose else top
-            yield student, Person(id=student), file if is_loose else file.within(), Upload("")
+            about = Upload("", time=times.get(file.parts[:2], 0))
+            yield student, Person(id=student), file if is_loose else file.within(), about
 
 
 def gradescope_submitters(file: File) -> dict[str, list[tuple[Person, Upload]]]:
@@ -171,12 +183,17 @@ def gradescope_submitters(file: File) -> dict[str, list[tuple[Person, Upload]]]:
     listed = {}
     try:
         for folder, entry in yaml.load(file.read(), yaml.BaseLoader).items():
-            time = re.sub(r" (?=Z$|[-+]\d\d:?\d\d$)", "", entry.get(":created_at", ""))
-            about = Upload("", [datetime.fromisoformat(time).timestamp() if time else 0], time=time)
+            time = moment(entry.get(":created_at", ""))
+            about = Upload("", [time], time=time)
             listed[folder] = [
                 (Person(one.get(":name", ""), one.get(":sid", ""), one.get(":email", "")), about)
                 for one in entry[":submitters"]
             ]
     except (yaml.YAMLError, ValueError, KeyError, AttributeError, TypeError) as error:
         raise UsageError(f"{GRADESCOPE} is damaged ({error!r}). Export it again.") from error
-    return listed
+    # Students may type their own IDs there, and one that two of them give identifies neither.
+    claims = Counter(p.id for p in {person for team in listed.values() for person, _ in team})
+    return {
+        folder: [(p if claims[p.id] == 1 else replace(p, id=""), about) for p, about in team]
+        for folder, team in listed.items()
+    }

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from classroom import UsageError
-from classroom.tables import read_rows
+from classroom.tables import moment, read_rows
 
+GITHUB_IDS = "identifier", "roster_identifier"  # in its roster, and in an assignment's grades
 COLUMNS = {
     "name": ["name", "full name", "student", "student name"],
-    "id": ["sis user id", "student id", "student_id", "id number", "sid", "id", "identifier"],
+    "id": ["sis user id", "student id", "student_id", "id number", "sid", "id", *GITHUB_IDS],
     "email": ["email", "email address", "e-mail"],
     "login": ["sis login id", "username", "login"],
     "github": ["github_username", "github"],
@@ -30,6 +31,7 @@ class Person:
     canvas: str = ""
     moodle: str = ""
     late: bool = False  # Moodle tells this in its grading worksheet, and not in its download.
+    time: float = 0  # when they handed in, which GitHub Classroom tells in its grades
 
     @property
     def ids(self) -> list[str]:
@@ -64,7 +66,11 @@ def read_roster(path: Path) -> list[Person]:
         known["name"] = known["name"] or " ".join(filter(None, names))
         if any(known.values()) or system:
             is_late = bool(re.search(r"\blate\b", row.get("status", "")))
-            people.append(Person(**known, **system, late=is_late))
+            try:
+                time = moment(row.get("submission_timestamp", ""))
+            except ValueError as error:
+                raise UsageError(f"{path} has a time that cannot be read. {error}") from error
+            people.append(Person(**known, **system, late=is_late, time=time))
     if not people:
         raise UsageError(f"{path} lists no students. Its first row should be like: ID,name,email")
     return list(dict.fromkeys(people))

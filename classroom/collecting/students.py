@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from classroom.collecting.notebooks import Cell
 from classroom.collecting.roster import Person, find
 from classroom.collecting.submissions import Submission
+from classroom.results import digest
 
 TYPED_ID = re.compile(
     r"""^(?:student_id\s*=|[^#\n]*\bpersonal_data\()\s*(?:(["'])(?P<text>.*?)\1|(?P<number>\d+))""",
     re.MULTILINE,
 )
 NOBODY = "", "example"
+STRANGER = "not on the roster"
 
 
 @dataclass
@@ -26,6 +28,22 @@ class Student:
     entry: Person | None = None  # their line of the roster
     data_id: str | None = None
     flags: list[str] = field(default_factory=list)
+
+    @property
+    def seat(self) -> str:
+        """What the records call them, since a key can be any text."""
+        return digest(self.key)
+
+    @property
+    def times(self) -> list[float]:
+        """When the graded work came in, as far as the download or the roster tells."""
+        times = [self.person.time, *(upload.time for upload in self.submission.graded)]
+        return [time for time in times if time]
+
+    @property
+    def is_stranger(self) -> bool:
+        """Whether there is a roster, and they were not found on it."""
+        return STRANGER in self.flags
 
     @property
     def typed_id(self) -> str:
@@ -61,7 +79,7 @@ def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
     counts = Counter(entries)
     for student, entry in zip(students, entries, strict=True):
         if entry is None:
-            student.flags += ["not on the roster"] if roster else []
+            student.flags += [STRANGER] if roster else []
         else:
             student.person, student.entry = entry.completed_by(student.person), entry
             if counts[entry] > 1:

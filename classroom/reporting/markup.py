@@ -2,6 +2,7 @@
 
 import html
 import re
+from base64 import b64encode
 from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import tostring
@@ -14,8 +15,9 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from classroom.collecting.notebooks import joined, part, stored
 from classroom.handouts import LINK_INTO_BOOK
 
-PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"]
-EMBEDDED = re.compile(rf"data:({'|'.join(PICTURES)});base64,(.*)", re.DOTALL)
+# In an <img>, an SVG picture can run nothing and fetch nothing.
+PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"]
+EMBEDDED = re.compile(rf"data:({'|'.join(map(re.escape, PICTURES))});base64,(.*)", re.DOTALL)
 MATH_LAYOUT = re.compile(
     r"display(style)?|mathvariant|stretchy|fence|form|accent(under)?|movablelimits|[lr]space"
     r"|(min|max)size|width|linethickness|columnalign|scriptlevel"
@@ -26,8 +28,10 @@ LONGEST_TEXT = 20_000
 def picture(bundle: object, label: str = "A figure") -> str:
     """Embed the picture among the forms of an output or an attachment, if there is one."""
     for kind in PICTURES:
-        if data := re.sub(r"[^A-Za-z0-9+/=]", "", stored(bundle, kind)):
-            return f'<img alt="{html.escape(label)}" src="data:{kind};base64,{data}">'
+        if data := stored(bundle, kind):
+            data = b64encode(data.encode()).decode() if "<" in data else data  # SVG can be text.
+            source = f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', data)}"
+            return f'<img alt="{html.escape(label)}" src="{source}">'
     return ""
 
 

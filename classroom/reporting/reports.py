@@ -22,6 +22,7 @@ class Report:
     late: bool
     penalty: float  # the percentage that late work loses
     marks: dict[str, float | None] = field(default_factory=dict)
+    total: float | None = None
     faults: dict[str, str] = field(default_factory=dict)  # what each failed check said
     as_saved: bool = False  # whether to show the outputs that were handed in, and not the run's
 
@@ -38,6 +39,8 @@ class Report:
                 submission.notes.append(f"found no answer under {task.number}")
             else:
                 self.marks[task.name] = None
+        if self.given_total is not None or None not in self.marks.values():
+            self.total = scores[TOTAL]
 
     def _read_run(self) -> set[str]:
         """Note what went wrong in the run, and return the checks that reached a verdict."""
@@ -70,16 +73,6 @@ class Report:
     def given_total(self) -> float | None:
         """The total that was given by hand, if any."""
         return self.by_hand.get(TOTAL, Entry()).points
-
-    @property
-    def total(self) -> float | None:
-        """The mark for the gradebook. One given by hand stands as it is, even for late work."""
-        if self.given_total is not None:
-            return self.given_total
-        marks = [mark for mark in self.marks.values() if mark is not None]
-        if len(marks) < len(self.tasks):
-            return None
-        return sum(marks) * (1 - self.penalty / 100 * self.late)
 
     @property
     def notes(self) -> list[str]:

@@ -16,12 +16,16 @@ from nbgrader.utils import rmtree
 from traitlets.config import Config
 
 from classroom.assignments import Task
+from classroom.collecting.students import Student
+from classroom.reporting.by_hand import TOTAL, Entry
 from classroom.running.kernel import ConfinedRun
 from classroom.worksheets import Node, enroll, read
 
 NAME = "work"  # of the assignment and of its notebook
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 LOG = logging.getLogger("classroom")
+
+Scores = dict[str, float]  # by the name of the task, and the total
 
 
 def marked_cell(task: Task) -> Node:
@@ -83,15 +87,29 @@ class Course:
         path = self._file("autograded", seat)
         return [cell.get("outputs", []) for cell in read(path).cells] if path.exists() else None
 
-    def scores(self, seat: str, by_hand: Mapping[str, float]) -> dict[str, float]:
-        """Enter the marks given by hand, and return the mark that counts for each task."""
-        with Gradebook(CourseDirectory(root=str(self.root)).db_url) as gradebook:
-            gradebook.update_or_create_student(seat)
+    def gradebook(self) -> Gradebook:
+        """Open the gradebook, for a `with` statement."""
+        return Gradebook(CourseDirectory(root=str(self.root)).db_url)
+
+    def enter(self, student: Student, by_hand: Mapping[str, Entry], penalty: float) -> Scores:
+        """Enter what the instructor gave, and the percentage that lateness costs this student."""
+        seat, person = student.seat, student.person
+        with self.gradebook() as gradebook:
+            about = {"last_name": person.name, "email": person.email, "lms_user_id": student.key}
+            gradebook.update_or_create_student(seat, **about)
             [notebook] = gradebook.update_or_create_submission(NAME, seat).notebooks
             for grade in notebook.grades:
-                grade.manual_score = by_hand.get(grade.name)
+                grade.manual_score = by_hand.get(grade.name, Entry()).points
+            for comment in notebook.comments:
+                comment.manual_comment = by_hand.get(comment.name, Entry()).comment or None
             gradebook.db.commit()
-            return {grade.name: grade.score for grade in notebook.grades}
+            # nbgrader has no place for a total given by hand, but for the deduction that leaves it.
+            given, earned = by_hand.get(TOTAL, Entry()).points, notebook.score
+            deduction = earned * penalty / 100 if given is None else earned - given
+            notebook.late_submission_penalty = deduction
+            gradebook.db.commit()
+            scores = {grade.name: grade.score for grade in notebook.grades}
+            return scores | {TOTAL: total_in(gradebook, seat)}
 
     def _stage(self, converter: type, seat: str = "*") -> Node:
         config = Config(CourseDirectory={"root": str(self.root), "assignment_id": NAME})
@@ -105,6 +123,12 @@ class Course:
         self._file(stage, seat).parent.mkdir(parents=True, exist_ok=True)
         notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
         nbformat.write(notebook, self._file(stage, seat))
+
+
+def total_in(gradebook: Gradebook, seat: str) -> float:
+    """Return a student's total. Work that has no mark yet counts as 0 in it."""
+    submission = gradebook.find_submission(NAME, seat)
+    return round(float(submission.score - submission.late_submission_penalty), 2)
 
 
 def find_programs() -> None:

@@ -1,5 +1,6 @@
 """Downloads and rosters, laid out as each course system lays them out. Nothing is run."""
 
+import subprocess
 import sys
 from datetime import datetime
 
@@ -98,6 +99,37 @@ def test_gradescope(download):
     due = datetime.fromisoformat("2027-03-01 17:00-05:00").timestamp()
     late = {key: is_late(student, due) for key, student in found.items()}
     assert late == {"0012": True, "cp@example.edu": True, "s3": False} and strays == []
+
+
+def test_two_students_who_gave_gradescope_one_id_stay_apart(download):
+    files = {"submission_metadata.yml": GRADESCOPE.replace("s3", "'0012'")}
+    found, _ = download(files | {f"submission_{n}/01-theory.ipynb": DONE for n in (71, 72)})
+    assert list(found) == ["br@example.edu", "cp@example.edu", "jd@example.edu"]
+    assert not any(student.person.id for student in found.values())
+
+
+def test_any_other_system_by_way_of_nbgraders_collector(tmp_path):
+    names = ["week_ann_attempt_2027-03-01T1659_a", "week_bo_attempt_2027-03-01T1701_a"]
+    put(tmp_path, {"downloaded/week/archive/all.zip": zipped({f"{n}.ipynb": DONE for n in names})})
+    pattern = r".*_(?P<student_id>\w+)_attempt_(?P<timestamp>[0-9T-]+)_(?P<file_id>\w+)"
+    option = f"--FileNameCollectorPlugin.named_regexp={pattern}"
+    subprocess.run(
+        [sys.executable, "-m", "nbgrader", "zip_collect", "week", option], cwd=tmp_path, check=True
+    )
+    deliveries = collect(tmp_path / "submitted", [], [])
+    found = [Student(d.student, d.person, READER.read(d)) for d in deliveries]
+    due = datetime.fromisoformat("2027-03-01 17:00").timestamp()
+    assert {s.key: is_late(s, due) for s in found if graded(s)} == {"ann": False, "bo": True}
+
+
+def test_github_classrooms_grades_tell_who_was_late(tmp_path):
+    grades = "assignment_name,github_username,roster_identifier,submission_timestamp\n"
+    grades += "w,jd,s1,2027-03-01 22:00:01 UTC\nw,br,s2,2027-03-01 21:59:59 UTC\nw,cp,s3,\n"
+    roster = read_roster(put(tmp_path, {"grades.csv": grades}) / "grades.csv")
+    students = [Student(name, Person(github=name), Submission()) for name in ("jd", "br", "cp")]
+    due = datetime.fromisoformat("2027-03-01 17:00-05:00").timestamp()
+    late = {s.person.id: is_late(s, due) for s in enroll_all(students, roster)}
+    assert late == {"s1": True, "s2": False, "s3": False}
 
 
 def test_github_classroom(download):

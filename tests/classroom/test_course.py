@@ -5,18 +5,21 @@ import csv
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbgrader.api import Gradebook
 
 from classroom import EXERCISES, UsageError
 from classroom.assignments import Assignment, choose, load, tasks_of
 from classroom.collecting.roster import Person
 from classroom.collecting.students import Student, enroll_all
 from classroom.collecting.submissions import Reader, Submission
-from classroom.grading import class_of, flag_stale_marks, take_in
+from classroom.grading import class_of, flag_stale_marks, logging_to, take_in
 from classroom.reporting.by_hand import Entry, HandMarks
+from classroom.reporting.exports import write_gradebooks
 from classroom.reporting.feedback import write_feedback
 from classroom.reporting.reports import Report
-from classroom.reporting.sheets import marks_table, write_gradebooks
+from classroom.reporting.sheets import marks_table
 from classroom.results import Results
+from classroom.running.course import Course
 from classroom.tables import read_rows, write_rows
 from classroom.worksheets import SOLUTION, exercises, read, worksheets
 from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run, zipped
@@ -97,6 +100,11 @@ def test_a_week_from_the_handout_to_the_gradebook(tmp_path, capsys):
         "Full name": "Doe, Jane",
         "week": "7.5",
     }
+
+    with Gradebook(f"sqlite:///{out}/records/nbgrader/gradebook.db") as gradebook:
+        jane = next(s for s in gradebook.students if s.last_name == "Doe, Jane")
+        [notebook] = jane.submissions[0].notebooks
+        assert jane.score == 7.5 and "Schön <b>" in [c.comment for c in notebook.comments]
 
     # A later download holds one resubmission alone.
     for name in files:
@@ -192,11 +200,13 @@ def export(folder, people, roster, marks, by_hand=None):
     """Write the gradebooks for a class with one mark each, and return what is told."""
     students = enroll_all([Student(k, p, Submission()) for k, p in people.items()], roster)
     [task] = choose({"1.1": 9}, [])
-    reports = [
-        Report(s, [task], None, (by_hand or {}).get(s.key, {}), False, 0, {task.name: mark})
-        for s, mark in zip(students, marks, strict=True)
-    ]
-    return " ".join(write_gradebooks(folder, reports, "week", 9))
+    course, reports = Course(folder / "nbgrader", [task]), []
+    for student, mark in zip(students, marks, strict=True):
+        entries = {task.name: Entry(mark)} | (by_hand or {}).get(student.key, {})
+        reports.append(Report(student, [task], None, entries, False, 0))
+        with logging_to(folder / "grading.log"):
+            reports[-1].settle(course.enter(student, entries, 0))
+    return " ".join(write_gradebooks(folder, course, reports, "week"))
 
 
 @pytest.mark.parametrize("number", ["11", ""])
@@ -239,6 +249,16 @@ def test_an_earlier_download_does_not_undo_a_later_one(tmp_path):
     assert after("later.zip") == (["sse = 2"], 0)
     assert after("first.zip") == (["sse = 2"], 1)
     assert after("back") == (["sse = 1"], 0)
+
+
+def test_a_class_inside_one_folder_is_not_graded_as_one_student(tmp_path):
+    files = {f"week 1/{name}.ipynb": filled() for name in ("ann", "bo", "cy")}
+    put(tmp_path, {"all.zip": zipped(files)} | files)
+    results, reader = Results(tmp_path / "out", "01-theory"), Reader(load("01-theory"))
+    with pytest.raises(UsageError, match="week 1, which could be a class"):
+        take_in(tmp_path / "all.zip", reader, results, [])
+    take_in(tmp_path / "week 1", reader, results, [])
+    assert [student.key for student in class_of(reader, results)] == ["ann", "bo", "cy"]
 
 
 def test_a_zero_for_missing_work_is_flagged_when_the_work_comes(tmp_path):
@@ -294,7 +314,10 @@ def test_a_slip_in_setting_gets_a_message(tmp_path, capsys, files, name, said):
 def test_a_student_whose_file_was_damaged_gets_the_comment_and_the_total(tmp_path):
     student = Student("ann", Person(), Submission(notes=["not graded"]), "work")
     by_hand = {"total": Entry(3, "Marked from your PDF.")}
-    write_feedback(tmp_path, [Report(student, choose({"1.1": 4}, []), None, by_hand, False, 0)], "")
+    report = Report(student, choose({"1.1": 4}, []), None, by_hand, False, 0)
+    with logging_to(tmp_path / "grading.log"):
+        report.settle(Course(tmp_path / "nbgrader", report.tasks).enter(student, by_hand, 50))
+    write_feedback(tmp_path, [report], "")
     text = (tmp_path / "ann.txt").read_text(encoding="utf-8")
     assert "Total: 3 of 4." in text and "Marked from your PDF." in text
 

@@ -165,6 +165,12 @@ def test_a_students_text_stays_text(text):
     assert not page.select("script, iframe, [onerror], [href^=javascript], [src]:not([src^=data])")
 
 
+@pytest.mark.parametrize("stored", [["<svg>\n", "</svg>"], "PHN2Zz4KPC9zdmc+"])
+def test_a_figure_saved_as_svg_is_shown_as_a_picture(stored):
+    shown = markup.output({"data": {"image/svg+xml": stored, "text/plain": "<Figure>"}})
+    assert shown == '<img alt="A figure" src="data:image/svg+xml;base64,PHN2Zz4KPC9zdmc+">'
+
+
 def test_the_common_mistakes_are_counted(marks, folder):
     [row] = [row for row in rows(folder / "out/mistakes.csv") if row["exercise"] == "Exercise 1.1"]
     assert row["students"] == "1" and row["mistake"].startswith("you stopped after the first")

@@ -6,7 +6,7 @@ from sklearn.metrics import rand_score, silhouette_samples
 
 import kmeans_lib as km
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Fractions, Function, Sheet, Value
 
 EVEN = np.arange(1200)
 COSTS = np.array([km.kmeans(EVEN, k, effort=0).cost for k in range(1, 5)])
@@ -34,7 +34,7 @@ CHECKS: Sheet = {
         )
     },
     "9.2": {
-        "shares": Value(
+        "shares": Fractions(
             COSTS[1:] / COSTS[0],
             {
                 "that is how the distances shrink, and they are not squared.": [0.5, 0.333, 0.25],

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
-from .kinds import Case, Function, Sheet, Value
+from .kinds import Case, Fractions, Function, Sheet, Value
 
 BIDS = norm.pdf([[0], [1], [2]], [0, 2], (2 * np.log(2)) ** -0.5)
 LEFT = BIDS[:, 0] / BIDS.sum(axis=1)
@@ -40,7 +40,7 @@ SHAPE = np.array([[1, 2], [2, 4]])
 
 CHECKS: Sheet = {
     "16.1": {
-        "responsibilities": Value(
+        "responsibilities": Fractions(
             LEFT,
             {
                 "the distances are not squared.": [4 / 5, 1 / 2, 1 / 5],

@@ -81,6 +81,18 @@ class Value:
         return "Go through your steps again with the hint beside you."
 
 
+class Fractions(Value):
+    """Shares so small that the usual allowance for rounding would let 1/17 pass for 1/16."""
+
+    def __call__(self, answer: object, seed: int) -> None:
+        super().__call__(answer, seed)
+        theirs, ours = numbers(answer), numbers(self.expected)
+        allowed = np.maximum(abs(ours.round(2) - ours), 0.001) + 1e-9
+        if (abs(theirs - ours) > allowed).any():
+            explanation = "That is close, but no rounding explains it. Check the smallest share."
+            raise WrongAnswerError(explanation, f"you gave: {show(answer)}")
+
+
 @dataclass(frozen=True)
 class Case:
     """One call of a function. Lists among the inputs are passed as arrays of floats.
