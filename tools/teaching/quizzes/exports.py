@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 from text2qti.qti import QTI
 from text2qti.quiz import Question, Quiz
 
-from tools.teaching.quizzes.source import MARKDOWN, read_quiz
+from tools.teaching.markup import MARKDOWN
+from tools.teaching.quizzes.source import read_quiz
 
 CATEGORY = "K-Means, Step by Step"  # in Moodle's question bank, with one below it for each chapter
 

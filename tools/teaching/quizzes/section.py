@@ -8,7 +8,7 @@ from markdown_it.tree import SyntaxTreeNode
 from text2qti.quiz import Choice, Quiz
 
 from tools.layout import raw
-from tools.teaching.quizzes.source import MARKDOWN
+from tools.teaching.markup import MARKDOWN
 
 ON_SCREEN = "Each question has one right answer. Decide on yours, and then choose it to learn why."
 ON_PAPER = "Each question has one right answer. The key follows the last question."

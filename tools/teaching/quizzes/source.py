@@ -1,16 +1,13 @@
 """Read a quiz. Its file is in the plain format of text2qti."""
 
-import html
 from pathlib import Path
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from text2qti.config import Config
 from text2qti.quiz import Question, Quiz
 
-MARKDOWN = MarkdownIt(options_update={"typographer": True}).enable("smartquotes")
-MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, _: html.escape(rf"\({tex}\)"))
+from tools.teaching.markup import MARKDOWN
+
 # The page and both exports can show these.
 MARKUP = {"root", "paragraph", "inline", "text", "softbreak", "em", "code_inline", "math_inline"}
 

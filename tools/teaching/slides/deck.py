@@ -14,7 +14,8 @@ from sphinx.highlighting import PygmentsBridge
 
 from tools import ROOT
 from tools.notebooks import Node, read
-from tools.teaching.slides.outline import MARKDOWN, Slide, outline
+from tools.teaching.markup import MARKDOWN
+from tools.teaching.slides.outline import Slide, outline
 
 HERE = Path(__file__).parent
 REVEAL = {"reveal.js": "dist/reveal.js", "reveal.css": "dist/reveal.css", "reveal.txt": "LICENSE"}

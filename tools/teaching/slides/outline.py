@@ -1,24 +1,14 @@
 """The slides that a chapter's metadata describes, and the rules that they keep."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from tools.notebooks import CAPTION, Node
+from tools.teaching.markup import MARKDOWN
 
-
-def for_mathjax(tex: str, options: dict[str, bool]) -> str:
-    """Return a formula between the marks that MathJax looks for."""
-    return html.escape(rf"\[{tex}\]" if options["display_mode"] else rf"\({tex}\)")
-
-
-MARKDOWN = MarkdownIt(options_update={"typographer": True}).enable(["table", "smartquotes"])
-MARKDOWN.use(dollarmath_plugin, renderer=for_mathjax)
 BLOCKS = {"blockquote": "claim", "ordered_list": "list", "table": "table"}
 FIELDS = {"headline": str, "lines": list, "show": str}
 SHORTEST_HEADLINE = 4  # words
