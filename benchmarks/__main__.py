@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cpuinfo import get_cpu_info
 
-from benchmarks import choosing, footprint, quality, reading, speed, survey
+from benchmarks import choosing, footprint, fresh, quality, reading, speed, survey
 from benchmarks.measuring import Table
 from kmeans_lib.fast.compiled import THREADS
 
@@ -18,6 +18,7 @@ TABLES = {
     "optima": quality.optima,
     "groups": quality.groups,
     "cities": quality.cities,
+    "single": fresh.single_runs,
     "lloyd": speed.lloyd,
     "embedded": speed.embedded,
     "small": speed.small,

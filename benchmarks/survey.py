@@ -68,8 +68,8 @@ def repair(_: Path | None) -> Table:
 
 
 def _search_time(X: Floats, k: int, metric: km.Metric) -> float:
-    runs = (partial(km.kmeans, X, k, metric=metric, seed=seed) for seed in range(3))
-    return float(np.mean([timed(run, repeats=2)[0] for run in runs]))
+    runs = (partial(km.kmeans, X, k, metric=metric, seed=seed) for seed in range(8))
+    return float(np.mean([timed(run)[0] for run in runs]))  # The seed matters more than the noise.
 
 
 def _calls(X: Floats) -> dict[str, Callable[[], object]]:

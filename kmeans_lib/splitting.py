@@ -12,6 +12,7 @@ from kmeans_lib.steps import Steps
 from kmeans_lib.support.arrays import ROUNDING, Floats, Frozen, Indices
 
 SAMPLE_SIZE = 2000  # Rows enough to place two centers: each errs by a thirtieth of the spread.
+WORTH_SAMPLING = 5 * SAMPLE_SIZE  # On fewer rows, drawing a sample takes longer than it saves.
 MOST_STARTS = 40  # A split that one start in ten finds is then missed once in seventy times.
 UPDATES = 30  # After this many, a 2-means only creeps.
 
@@ -47,7 +48,7 @@ def halve(
 ) -> tuple[Group, Group] | None:
     """The best 2-means split found for these rows, or None if they are all one point.
 
-    A large cluster is split on a sample, and two updates on all its rows then refine the split.
+    A large cluster is split on a sample, and an update on all its rows then refines the split.
     The half that has the first row comes first.
     """
     part = steps.like(steps.whole.subset(rows) if len(rows) < len(steps.X) else steps.problem)
@@ -55,17 +56,18 @@ def halve(
     if not any(part.metric.distance(some, part.X[0]).any() for some in (part.X[:8], part.X)):
         return None
     steps.progress.count("splits tried")
-    sample = part
-    if len(rows) > SAMPLE_SIZE:
+    sample, starts = part, min(1 + SAMPLE_SIZE // len(steps.X), MOST_STARTS)  # More, on small data.
+    if len(rows) > WORTH_SAMPLING:
+        starts += 1  # It is cheap on a sample, and makes up for what the sample misses.
         # The costs are measured from the first row, so it is needed, in case it is a far one.
         sample = stand_in(part, part.costs_from(part.X[0]), np.array([0]), SAMPLE_SIZE, rng)
     best, best_cost = part.X[:2], np.inf
-    for _ in range(min(1 + SAMPLE_SIZE // len(steps.X), MOST_STARTS)):  # More, on small data.
+    for _ in range(starts):
         centers = descend(sample, first_centers(sample, 2, start, rng), UPDATES, rough=True).centers
         if (cost := sample.cost(centers)) < best_cost * (1 - ROUNDING):
             best, best_cost = centers, cost
     if sample is not part:
-        best = descend(part, best, 2, rough=True).centers
+        best = descend(part, best, 1, rough=True).centers
     labels, centers = part.labels(best), part.update(best)
     costs = np.bincount(labels, part.point_costs(best, moved=centers))
     halves = [Group(rows.compress(labels == j), centers[j], float(costs[j])) for j in (0, 1)]

@@ -30,7 +30,7 @@ TARGETS = {
     "lab": ["jupyter-lab book"],
     "store": ["python -m tools.store"],
     "lint": ["ruff check .", "ruff format --check .", "mypy"],
-    "test": ["pytest --nbval --nbval-current-env"],
+    "test": ["pytest --nbval --nbval-current-env -n 2 --dist loadfile"],
     "test-lowest": ["python -m tools.lowest"],
     "check-site": ["pytest -ra -n 2 --dist worksteal tests/site"],
 }

@@ -10,11 +10,11 @@ from threading import Thread
 from urllib.parse import quote
 
 import pytest
-from lite import Reader
+from lite import ANY_ORIGIN, Reader
 from playwright.sync_api import sync_playwright
 
 from tools import ROOT
-from tools.browser.python import LOCK, fetch
+from tools.browser.python import HOME, LOCK, fetch
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
@@ -60,6 +60,10 @@ def serve():
 
     def start(folder, received=None):
         class Handler(SimpleHTTPRequestHandler):
+            def end_headers(self):
+                self.send_header(*ANY_ORIGIN)  # as Pyodide's own site does
+                super().end_headers()
+
             def log_request(self, *_):
                 if received is not None:
                     received.append(self.requestline)
@@ -85,20 +89,24 @@ def base(request, site, served):
 
 
 @pytest.fixture(scope="session")
-def pyodide():
-    """Skip a test that runs Python in the browser, if there is neither a folder nor a network."""
+def pyodide(serve):
+    """Where the browser gets Pyodide. With neither a folder nor a network, the test is skipped."""
+    if folder := os.environ.get("PYODIDE_FOLDER"):
+        fetch(LOCK)  # It says what is wrong with the folder.
+        return serve(Path(folder).resolve())
     try:
         fetch(LOCK)
     except OSError as error:
-        if os.environ.get("PYODIDE_FOLDER"):
-            raise
         pytest.skip(f"No notebook was run in the browser. {error}")
+    return HOME
 
 
 @pytest.fixture
 def new_reader(browser, pyodide):
-    with ExitStack() as contexts:
-        yield lambda base: Reader(contexts.enter_context(closing(browser.new_context())), base)
+    with ExitStack() as stack:
+        yield lambda base: Reader(
+            stack.enter_context(closing(browser.new_context())), base, pyodide
+        )
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import re
 import nbformat
 from playwright.sync_api import expect
 
-from tools.browser.python import HOME, fetch
+from tools.browser.python import HOME
 
 PATIENCE = 300_000  # milliseconds
-TYPES = {"mjs": "text/javascript", "wasm": "application/wasm"}
+ANY_ORIGIN = "Access-Control-Allow-Origin", "*"
 DROP = """(target, [name, content]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
@@ -17,21 +17,22 @@ DROP = """(target, [name, content]) => {
 }"""
 
 
-def answer_for_pyodide(route):
-    name = route.request.url.removeprefix(HOME)
-    kind = TYPES.get(name.rpartition(".")[2], "application/octet-stream")
-    route.fulfill(body=fetch(name), content_type=kind, headers={"Access-Control-Allow-Origin": "*"})
-
-
 class Reader:
     """One person's browser, which reaches the site and Pyodide's, and notes any other request."""
 
-    def __init__(self, context, base):
-        self.base, self.strays, self.page = base, [], context.new_page()
+    def __init__(self, context, base, mirror=HOME):
+        self.base, self.mirror, self.strays, self.page = base, mirror, [], context.new_page()
         context.route(re.compile(f"^(?!{re.escape(base)})"), self.refuse)
-        context.route(f"{HOME}*", answer_for_pyodide)
+        context.route(f"{HOME}*", self.answer_for_pyodide)
         self.app = self.page.frame_locator("iframe")
         self.state, self.notice = self.page.locator("#state"), self.page.locator("#notice")
+
+    def answer_for_pyodide(self, route):
+        if self.mirror == HOME:
+            return route.continue_()
+        # Handing 50 MB to the browser through Playwright would take seconds for each notebook.
+        place = route.request.url.replace(HOME, self.mirror)
+        return route.fulfill(status=307, headers=dict([("Location", place), ANY_ORIGIN]))
 
     def refuse(self, route):
         self.strays.append(route.request.url)
