@@ -101,8 +101,10 @@ def take_in(submissions: Path, reader: Reader, results: Results, skipped: list[P
     """
     strays: list[str] = []
     delivery, told, source = None, [], submissions.resolve().name
+    is_first = "taken" not in results.memory  # Later, a lone student is a latecomer.
+    most_copies = MOST_COPIES * len(reader.assignment.sources)
     for delivery in collect(submissions, skipped, strays):
-        if delivery.is_alone and len(reader.copies(delivery)[0]) > MOST_COPIES:
+        if delivery.is_alone and is_first and len(reader.copies(delivery)[0]) > most_copies:
             raise UsageError(
                 f"All the work in {submissions} is in {delivery.student}, which could be a class "
                 "or one student. For a class, unzip it and give that folder itself. For one "
@@ -212,14 +214,13 @@ def write_results(
     """Write the tables and the feedback, and return a summary."""
     folder = results.folder
     hand = HandMarks(folder / "by-hand.csv", students, assignment.tasks)
-    marked = {name for student in students for name in hand.points(student.key)}
-    tasks = [task for task in assignment.tasks if not task.optional or task.name in marked]
+    tasks = hand.counted
     reports, penalty = [], results.memory.get("late penalty", 0)
     for student in students:
         seat, entries = student.seat, hand.entries[student.key]
         has_run = student.submission.cells and results.memory["runs"].get(seat)
         outputs = course.outputs(seat) if has_run else None
-        late = is_late(student, results.memory.get("due"))
+        late = bool(student.digest) and is_late(student, results.memory.get("due"))
         reports.append(Report(student, tasks, outputs, entries, late, penalty))
         reports[-1].settle(course.enter(student, entries, penalty * late))
         flag_stale_marks(student, hand, results)
@@ -231,7 +232,9 @@ def write_results(
         or (report.outputs and report.marks.get(task.name, 0) is None)
     ]
     hand.ask_for(wanted)
-    told = set_edits_aside(results)
+    told = set_edits_aside(results) + (
+        flag_unknown_times(students) if "due" in results.memory else []
+    )
     write_rows(folder / "marks.csv", marks_table(reports, tasks))
     results.memory["marks.csv"] = digest((folder / "marks.csv").read_bytes())
     results.save()
@@ -246,8 +249,6 @@ def write_results(
     told += [f"{what}: {n} of {len(students)} students." for what, n in counts.items() if n]
     if waiting := sum(task.name not in hand.points(key) for key, task in wanted):
         told.append(f"Answers to mark in by-hand.csv: {waiting}. Then run this command again.")
-    if "due" in results.memory and not any(student.times for student in students):
-        told.append("--due changed nothing: neither the download nor the roster gives the times.")
     return told
 
 
@@ -255,6 +256,16 @@ def is_late(student: Student, due: float | None) -> bool:
     """Tell whether the course system calls the graded work late, or dates it after `due`."""
     is_overdue = due is not None and any(time > due for time in student.times)
     return student.person.late or is_overdue or any(u.late for u in student.submission.graded)
+
+
+def flag_unknown_times(students: list[Student]) -> list[str]:
+    """Flag the work that cannot be held against the deadline, or say that none can."""
+    if not any(student.times for student in students):
+        return ["--due changed nothing: neither the download nor the roster gives the times."]
+    for student in students:
+        if student.submission.cells and not student.times:
+            student.flags.append("no time is known, so --due was not applied")
+    return []
 
 
 def flag_stale_marks(student: Student, hand: HandMarks, results: Results) -> None:

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from datetime import UTC
 from pathlib import Path
 
 from dateutil.parser import parse  # type: ignore[import-untyped]
+from dateutil.utils import default_tzinfo  # type: ignore[import-untyped]
 
 from classroom import UsageError
 from kmeans_lib.tables.save import write_table
@@ -65,8 +67,8 @@ def shown(value: str | float | None) -> str:
 
 
 def moment(text: str) -> float:
-    """Read a date and time as seconds, and none as 0. With no zone, it is in this machine's."""
-    return float(parse(text).timestamp()) if text else 0
+    """Read a date and time as seconds, and none as 0. nbgrader writes UTC with no zone."""
+    return float(default_tzinfo(parse(text), UTC).timestamp()) if text else 0
 
 
 def legible(text: str) -> str:

@@ -13,7 +13,7 @@ stops at two copies that have no times, as Canvas's have none, and unpacks zips 
 
 import re
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -55,7 +55,7 @@ class Delivery:
     person: Person
     uploads: list[Upload] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    is_alone: bool = False  # No course system named it, and the download holds nobody else.
+    is_alone: bool = False  # No course system named it, and the download holds no other work.
     _room: int = MOST_BYTES
 
     def add(self, file: File, about: Upload, depth: int = 0) -> None:
@@ -106,11 +106,17 @@ def by_student(files: list[File], name: str, strays: list[str]) -> Iterator[Deli
     claims: dict[str, list[Claim]] = defaultdict(list)
     for claim in owners(*unwrapped(files, name), strays):
         claims[claim[0]].append(claim)
-    for student, theirs in sorted(claims.items()):
-        person = theirs[0][1]
-        delivery = Delivery(
-            student, person, is_alone=len(claims) == 1 and person == Person(id=student)
-        )
+    with_work = {
+        student
+        for student, theirs in claims.items()
+        if any(file.is_zip or ".ipynb" in "/".join(file.parts) for _, _, file, _ in theirs)
+    }
+    # A lone student comes first, so that a download can be refused before any of it is kept.
+    alone = with_work if len(with_work) == 1 else set()
+    for student in sorted(claims, key=lambda student: (student not in alone, student)):
+        theirs = claims[student]
+        delivery = Delivery(student, theirs[0][1])
+        delivery.is_alone = student in alone and delivery.person == Person(id=student)
         about = {id(file): upload for _, _, file, upload in theirs}
         for file in notebooks_first([file for _, _, file, _ in theirs]):
             delivery.add(file, about[id(file)])
@@ -132,7 +138,7 @@ def unwrapped(files: list[File], name: str) -> tuple[list[File], str]:
         with suppress(zipfile.BadZipFile, ValueError):
             inner, top = opened(files[0]), top[: -len(".zip")]
     names = [part for file in inner for part in file.parts[:2]]
-    is_wrapper = top in (name, "submissions") or top.endswith(GITHUB)
+    is_wrapper = top in (name, "submissions", "submitted") or top.endswith(GITHUB)
     if inner and (is_wrapper or any(map(is_from_a_system, names))):
         return unwrapped(inner, top)
     return files, name
@@ -154,7 +160,7 @@ def owners(files: list[File], name: str, strays: list[str]) -> Iterator[Claim]:
         top, is_loose = file.parts[0], len(file.parts) == 1
         if top in listed:
             for person, about in listed[top]:
-                student = person.id or person.email or person.name
+                student = person.email or person.id or person.name  # Students type their own IDs.
                 yield student, person, file if is_loose else file.within(), about
         elif found := MOODLE.fullmatch(top):
             person = Person(found["name"], moodle=found["id"])
@@ -191,9 +197,4 @@ def gradescope_submitters(file: File) -> dict[str, list[tuple[Person, Upload]]]:
             ]
     except (yaml.YAMLError, ValueError, KeyError, AttributeError, TypeError) as error:
         raise UsageError(f"{GRADESCOPE} is damaged ({error!r}). Export it again.") from error
-    # Students may type their own IDs there, and one that two of them give identifies neither.
-    claims = Counter(p.id for p in {person for team in listed.values() for person, _ in team})
-    return {
-        folder: [(p if claims[p.id] == 1 else replace(p, id=""), about) for p, about in team]
-        for folder, team in listed.items()
-    }
+    return listed

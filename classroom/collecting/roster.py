@@ -92,7 +92,8 @@ def find(person: Person, roster: list[Person]) -> Person | None:
         if number:  # A namesake who has another number is someone else.
             roster = [p for p in roster if not getattr(p, system)]
     exact = {person.id.casefold(), person.email.casefold()} - {""}
-    same = [p for p in roster if exact & {p.id.casefold(), p.email.casefold()}]
+    same = [p for p in roster if p.email.casefold() in exact]  # An ID can be mistyped.
+    same = same or [p for p in roster if p.id.casefold() in exact]
     if person.name and person.id:  # The same goes for an ID, unless it is only a file's name.
         roster = [p for p in roster if not p.id or p.id.casefold() in person.ids]
     ids, names = {*person.ids, person.github.casefold()}, spellings(person.name or person.id)

@@ -1,8 +1,8 @@
 """Match the work to the roster, and decide which ID each student's own data is made from."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 
 from classroom.collecting.notebooks import Cell
 from classroom.collecting.roster import Person, find
@@ -84,18 +84,34 @@ def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
             student.person, student.entry = entry.completed_by(student.person), entry
             if counts[entry] > 1:
                 student.flags.append("handed in under two names")
-    missing = [
-        Student(absent_key(entry), entry, Submission(notes=["missing"]), entry=entry)
-        for entry in roster
-        if entry not in counts
-    ]
-    return students + missing
+    everyone = list(students)
+    for entry in roster:
+        if entry not in counts:
+            key = absent_key(entry, taken={student.key for student in everyone})
+            everyone.append(Student(key, entry, Submission(notes=["missing"]), entry=entry))
+    drop_shared_ids(everyone)
+    return everyone
 
 
-def absent_key(person: Person) -> str:
+def absent_key(person: Person, taken: set[str]) -> str:
     """Name a student of whom there is no file."""
     named = "_".join(filter(None, [person.name, person.canvas or person.moodle]))
-    return person.id or person.login or person.email or person.github or named
+    names = [*filter(None, [person.id, person.login, person.email, person.github, named])]
+    return next(name for name in [*names, f"{named}_{len(taken)}"] if name not in taken)
+
+
+def drop_shared_ids(students: list[Student]) -> None:
+    """Take an ID from those who share it, but for the one to whom the roster gives it."""
+    holders = defaultdict(list)
+    for student in students:
+        holders[student.person.id.casefold()].append(student)
+    for number, sharers in holders.items():
+        owners = {s.entry for s in sharers if s.entry and s.entry.id}
+        if number and len({student.entry or student.key for student in sharers}) > 1:
+            for student in sharers:
+                if owners != {student.entry}:
+                    student.flags.append(f"the ID {student.person.id!r} is another student's too")
+                    student.person = replace(student.person, id="")
 
 
 def settle_ids(students: list[Student]) -> None:

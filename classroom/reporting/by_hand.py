@@ -22,7 +22,7 @@ class Entry:
 
 
 class HandMarks:
-    """The entries by student and by the name of the task."""
+    """The entries by student and by the name of the task, and the tasks that are `counted`."""
 
     def __init__(self, path: Path, students: list[Student], tasks: list[Task]) -> None:
         self.path, self.rows = path, read_rows(path) if path.exists() else []
@@ -48,6 +48,11 @@ class HandMarks:
                 raise UsageError(
                     f"Row {line} of {path}: {error}. Mend it, and run again."
                 ) from None
+        marked = {name for key in self.entries for name in self.points(key)}
+        self.counted = [task for task in tasks if not task.optional or task.name in marked]
+        out_of = sum(task.points for task in self.counted)
+        if over := [key for key in self.entries if self.points(key).get(TOTAL, 0) > out_of]:
+            raise UsageError(f"In {path}, the total of {over[0]} should be at most {out_of:g}.")
 
     def _enter(self, key: str, name: str, entry: Entry) -> None:
         earlier = self.entries[key].get(name, Entry())

@@ -14,7 +14,7 @@ from classroom.collecting.notebooks import Cell
 from classroom.collecting.roster import Person, find, read_roster
 from classroom.collecting.students import Student, enroll_all, settle_ids, typed_id
 from classroom.collecting.submissions import Reader, Submission
-from classroom.grading import is_late
+from classroom.grading import flag_unknown_times, is_late
 from tests.classroom.work import SHEET, as_bytes, blank, filled, named_cells, put, zipped
 
 DONE, BLANK = as_bytes(filled()), as_bytes(blank())
@@ -98,18 +98,34 @@ def test_gradescope(download):
     found, strays = download({f"assignment_9_export/{k}": v for k, v in files.items()})
     due = datetime.fromisoformat("2027-03-01 17:00-05:00").timestamp()
     late = {key: is_late(student, due) for key, student in found.items()}
-    assert late == {"0012": True, "cp@example.edu": True, "s3": False} and strays == []
+    assert late == {"jd@example.edu": True, "cp@example.edu": True, "br@example.edu": False}
+    assert found["jd@example.edu"].person.id == "0012" and strays == []
 
 
-def test_two_students_who_gave_gradescope_one_id_stay_apart(download):
+@pytest.mark.parametrize(
+    ("on_roster", "ids"),
+    [((), ["", ""]), (("0012", "0012"), ["", ""]), (("s3", "0012"), ["s3", "0012"])],
+)
+def test_two_students_who_gave_gradescope_one_id_stay_apart(download, on_roster, ids):
     files = {"submission_metadata.yml": GRADESCOPE.replace("s3", "'0012'")}
     found, _ = download(files | {f"submission_{n}/01-theory.ipynb": DONE for n in (71, 72)})
-    assert list(found) == ["br@example.edu", "cp@example.edu", "jd@example.edu"]
-    assert not any(student.person.id for student in found.values())
+    emails = "br@example.edu", "jd@example.edu"
+    roster = [Person(id=i, email=email) for i, email in zip(on_roster, emails, strict=False)]
+    students = enroll_all([found[email] for email in emails], roster)
+    assert [student.person.id for student in students] == ids
+    assert [bool(student.flags) for student in students] == [not number for number in ids]
+
+
+def test_a_mistyped_id_does_not_take_a_missing_students_place():
+    typist = Student("s1", Person("Bo Roe", "s1", "br@example.edu"), Submission())
+    students = enroll_all(
+        [typist], [Person("Ann", "s1", "a@example.edu"), Person("Bo Roe", "s2", "br@example.edu")]
+    )
+    assert [(s.key, s.person.id) for s in students] == [("s1", "s2"), ("a@example.edu", "s1")]
 
 
 def test_any_other_system_by_way_of_nbgraders_collector(tmp_path):
-    names = ["week_ann_attempt_2027-03-01T1659_a", "week_bo_attempt_2027-03-01T1701_a"]
+    names = ["week_ann_attempt_2027-03-01T1659-0500_a", "week_bo_attempt_2027-03-01T1701-0500_a"]
     put(tmp_path, {"downloaded/week/archive/all.zip": zipped({f"{n}.ipynb": DONE for n in names})})
     pattern = r".*_(?P<student_id>\w+)_attempt_(?P<timestamp>[0-9T-]+)_(?P<file_id>\w+)"
     option = f"--FileNameCollectorPlugin.named_regexp={pattern}"
@@ -118,7 +134,7 @@ def test_any_other_system_by_way_of_nbgraders_collector(tmp_path):
     )
     deliveries = collect(tmp_path / "submitted", [], [])
     found = [Student(d.student, d.person, READER.read(d)) for d in deliveries]
-    due = datetime.fromisoformat("2027-03-01 17:00").timestamp()
+    due = datetime.fromisoformat("2027-03-01 17:00-05:00").timestamp()
     assert {s.key: is_late(s, due) for s in found if graded(s)} == {"ann": False, "bo": True}
 
 
@@ -126,10 +142,13 @@ def test_github_classrooms_grades_tell_who_was_late(tmp_path):
     grades = "assignment_name,github_username,roster_identifier,submission_timestamp\n"
     grades += "w,jd,s1,2027-03-01 22:00:01 UTC\nw,br,s2,2027-03-01 21:59:59 UTC\nw,cp,s3,\n"
     roster = read_roster(put(tmp_path, {"grades.csv": grades}) / "grades.csv")
-    students = [Student(name, Person(github=name), Submission()) for name in ("jd", "br", "cp")]
+    work = Submission([Cell("code", "")])
+    students = [Student(name, Person(github=name), work) for name in ("jd", "br", "cp")]
     due = datetime.fromisoformat("2027-03-01 17:00-05:00").timestamp()
     late = {s.person.id: is_late(s, due) for s in enroll_all(students, roster)}
     assert late == {"s1": True, "s2": False, "s3": False}
+    assert flag_unknown_times(students) == []
+    assert [bool(student.flags) for student in students] == [False, False, True]
 
 
 def test_github_classroom(download):

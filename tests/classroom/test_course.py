@@ -21,7 +21,7 @@ from classroom.reporting.sheets import marks_table
 from classroom.results import Results
 from classroom.running.course import Course
 from classroom.tables import read_rows, write_rows
-from classroom.worksheets import SOLUTION, exercises, read, worksheets
+from classroom.worksheets import SOLUTION, exercises, read
 from tests.classroom.work import blank, filled, grade, named_cells, put, rows, run, zipped
 
 EXAM = [
@@ -182,6 +182,7 @@ def test_an_incomplete_worksheet_is_refused(tmp_path, cells, said):
     ("lines", "said"),
     [
         ("ann,1.5,9,", "from 0 to 2"),
+        ("ann,total,9,", "total of ann should be at most 6"),
         ("ann,1.5,good,", "from 0 to 2"),
         ("ann,1.9,1,", "no exercise"),
         ("bob,1.5,1,", "no student"),
@@ -191,7 +192,7 @@ def test_an_incomplete_worksheet_is_refused(tmp_path, cells, said):
 )
 def test_a_slip_in_the_marks_given_by_hand_is_refused(tmp_path, lines, said):
     put(tmp_path, {"by-hand.csv": f"student,exercise,points,comment\n{lines}"})
-    students, tasks = [Student("ann", Person(), Submission())], tasks_of(worksheets()["01-theory"])
+    students, tasks = [Student("ann", Person(), Submission())], load("01-theory").tasks
     with pytest.raises(UsageError, match=said):
         HandMarks(tmp_path / "by-hand.csv", students, tasks)
 
@@ -253,12 +254,16 @@ def test_an_earlier_download_does_not_undo_a_later_one(tmp_path):
 
 def test_a_class_inside_one_folder_is_not_graded_as_one_student(tmp_path):
     files = {f"week 1/{name}.ipynb": filled() for name in ("ann", "bo", "cy")}
-    put(tmp_path, {"all.zip": zipped(files)} | files)
+    put(
+        tmp_path, {"all.zip": zipped(files | {"README.txt": ""}), "late.zip": zipped(files)} | files
+    )
     results, reader = Results(tmp_path / "out", "01-theory"), Reader(load("01-theory"))
     with pytest.raises(UsageError, match="week 1, which could be a class"):
         take_in(tmp_path / "all.zip", reader, results, [])
     take_in(tmp_path / "week 1", reader, results, [])
     assert [student.key for student in class_of(reader, results)] == ["ann", "bo", "cy"]
+    take_in(tmp_path / "late.zip", reader, results, [])  # Now it is a latecomer's three copies.
+    assert len(class_of(reader, results)) == 4
 
 
 def test_a_zero_for_missing_work_is_flagged_when_the_work_comes(tmp_path):
