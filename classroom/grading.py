@@ -232,9 +232,9 @@ def write_results(
         or (report.outputs and report.marks.get(task.name, 0) is None)
     ]
     hand.ask_for(wanted)
-    told = set_edits_aside(results) + (
-        flag_unknown_times(students) if "due" in results.memory else []
-    )
+    told = set_edits_aside(results)
+    if "due" in results.memory:
+        told += flag_unknown_times(students)
     write_rows(folder / "marks.csv", marks_table(reports, tasks))
     results.memory["marks.csv"] = digest((folder / "marks.csv").read_bytes())
     results.save()

@@ -83,7 +83,7 @@ Claim = tuple[str, Person, File, Upload]  # whose a file is
 
 def notebooks_first(files: list[File]) -> list[File]:
     """Order files so that the limits fall on those that matter least."""
-    return sorted(files, key=lambda file: (".ipynb" not in file.parts[-1].lower(), not file.is_zip))
+    return sorted(files, key=lambda file: (not file.is_notebook, not file.is_zip))
 
 
 def collect(source: Path, skipped: list[Path], strays: list[str]) -> Iterator[Delivery]:
@@ -109,7 +109,7 @@ def by_student(files: list[File], name: str, strays: list[str]) -> Iterator[Deli
     with_work = {
         student
         for student, theirs in claims.items()
-        if any(file.is_zip or ".ipynb" in "/".join(file.parts) for _, _, file, _ in theirs)
+        if any(file.is_zip or file.is_notebook for _, _, file, _ in theirs)
     }
     # A lone student comes first, so that a download can be refused before any of it is kept.
     alone = with_work if len(with_work) == 1 else set()

@@ -29,6 +29,11 @@ class File:
         """Whether it is named as a zip."""
         return self.parts[-1].lower().endswith(".zip")
 
+    @property
+    def is_notebook(self) -> bool:
+        """Whether it is named as a notebook."""
+        return ".ipynb" in self.parts[-1].lower()
+
     def within(self) -> "File":
         """The same file, seen from inside its top folder."""
         return replace(self, parts=self.parts[1:])

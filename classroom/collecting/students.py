@@ -96,8 +96,8 @@ def enroll_all(students: list[Student], roster: list[Person]) -> list[Student]:
 def absent_key(person: Person, taken: set[str]) -> str:
     """Name a student of whom there is no file."""
     named = "_".join(filter(None, [person.name, person.canvas or person.moodle]))
-    names = [*filter(None, [person.id, person.login, person.email, person.github, named])]
-    return next(name for name in [*names, f"{named}_{len(taken)}"] if name not in taken)
+    names = [person.id, person.login, person.email, person.github, named, f"{named}_{len(taken)}"]
+    return next(name for name in names if name and name not in taken)
 
 
 def drop_shared_ids(students: list[Student]) -> None:

@@ -91,14 +91,14 @@ def base(request, site, served):
 @pytest.fixture(scope="session")
 def pyodide(serve):
     """Where the browser gets Pyodide. With neither a folder nor a network, the test is skipped."""
-    if folder := os.environ.get("PYODIDE_FOLDER"):
-        fetch(LOCK)  # It says what is wrong with the folder.
-        return serve(Path(folder).resolve())
+    folder = os.environ.get("PYODIDE_FOLDER")
     try:
         fetch(LOCK)
     except OSError as error:
+        if folder:
+            raise
         pytest.skip(f"No notebook was run in the browser. {error}")
-    return HOME
+    return serve(Path(folder).resolve()) if folder else HOME
 
 
 @pytest.fixture
